@@ -104,6 +104,7 @@ func (a *App) presentInWindow(w *jobs.Worker, seconds, alpha float32) error {
 // Screenshot draws the world as it is after the last step, between steps of a running App.
 // It runs the frame systems, but leaves the state and the profile as they are. With a window
 // it uses OpenGL and the viewer's camera; otherwise it needs no display and no cgo.
+// If the picture shows nothing, the log says why.
 func (a *App) Screenshot(width, height int) (picture *image.NRGBA, err error) {
 	if a.state != running {
 		return nil, ErrStopped
@@ -119,6 +120,9 @@ func (a *App) Screenshot(width, height int) (picture *image.NRGBA, err error) {
 	a.pool.Do(func(w *jobs.Worker) { err = a.drawStill(w, image.Pt(width, height)) })
 	if err != nil {
 		return nil, err
+	}
+	if a.heldView == nil { // A movie may well have frames with nothing in them.
+		a.screen.WarnIfEmpty(a.log)
 	}
 	return a.screen.Image(), nil
 }

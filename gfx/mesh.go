@@ -49,6 +49,11 @@ type Mesh struct {
 	Topology Topology
 	Colored  bool // the vertices' colours multiply the material's
 	Facing   Facing
+	TwoSided bool // its back faces are drawn, whatever the material says
+
+	// Origin is added to each vertex's position, after any skinning. With it, a mesh that lies far from its entity, as
+	// in the coordinates of a survey, keeps detail that a float32 could not hold there.
+	Origin vec.Vec3
 
 	// A mesh with a skeleton is skinned, and has an influence for each vertex.
 	Skeleton   *Skeleton
@@ -79,6 +84,9 @@ func (m *Mesh) prepare() error {
 			return fmt.Errorf("vertex %d is at %v, which is not finite", i, v.Position)
 		}
 	}
+	if !finite(m.Origin) {
+		return fmt.Errorf("its Origin is %v, which is not finite", m.Origin)
+	}
 	if m.Facing > FacesPlusX {
 		return errFacing
 	}
@@ -87,9 +95,10 @@ func (m *Mesh) prepare() error {
 	}
 	hull := m.hull()
 	lo, hi := boxAround(hull)
-	m.center, m.radius = lo.Lerp(hi, 0.5), 0
+	m.center, m.radius = lo.Lerp(hi, 0.5).Add(m.Origin), 0
+	rounded := m.center.Sub(m.Origin) // The radius must reach from where the sum has put the centre.
 	for p := range hull {
-		m.radius = max(m.radius, p.Sub(m.center).Length())
+		m.radius = max(m.radius, p.Sub(rounded).Length())
 	}
 	return nil
 }

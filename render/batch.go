@@ -199,6 +199,7 @@ func (b *batcher) extend(commands *rhi.CommandList, open *batch, key batch, n in
 func (b *batcher) addDraw(commands *rhi.CommandList, key batch, first slots) {
 	state := key.material.state
 	state.Topology = key.mesh.source.Topology
+	state.TwoSided = state.TwoSided || key.mesh.source.TwoSided
 	state.Points = key.points
 	state.Mirrored = key.mirrored
 	state.Skinned = key.mesh.skeleton != nil
@@ -212,6 +213,7 @@ func (b *batcher) addDraw(commands *rhi.CommandList, key batch, first slots) {
 		Maps:          key.material.maps,
 		Uniforms:      key.material.uniforms,
 	}
+	draw.Uniforms.Origin = vec4(key.mesh.source.Origin, 0)
 	if key.points {
 		draw.Instances = b.pointBuffer
 		draw.Uniforms.Turn = turnOf(key.facing)

@@ -18,7 +18,6 @@ func describeScene(s *rhi.Scene, list *gfx.DrawList) {
 	view, camera, env, aspect := &list.View, list.View.Camera, &list.Environment, list.Aspect()
 	turn := view.Rotation.Normalize()
 	right, up, back := turn.Rotate(unitX), turn.Rotate(unitY), turn.Rotate(unitZ)
-	row := func(axis vec.Vec3) mgl32.Vec4 { return vec4(axis, -axis.Dot(view.Position)) }
 
 	half, slope := camera.Height/2, float32(0.4) // parallel rays would all meet one colour of the sky
 	projection := mgl32.Ortho(-half*aspect, half*aspect, -half, half, camera.Near, camera.Far)
@@ -28,17 +27,17 @@ func describeScene(s *rhi.Scene, list *gfx.DrawList) {
 	}
 	lights := list.Lights[:min(len(list.Lights), gfx.MaxLights)]
 	*s = rhi.Scene{
-		Clip: projection.Mul4(mgl32.Mat4FromRows(row(right), row(up), row(back), mgl32.Vec4{3: 1})),
+		Clip: projection.Mul4(mgl32.Mat4FromRows(vec4(right, 0), vec4(up, 0), vec4(back, 0), mgl32.Vec4{3: 1})),
 		Eye:  vec4(view.Position, flag(camera.Projection == gfx.Perspective)), Right: vec4(right, slope*aspect), Up: vec4(up, slope), Back: vec4(back, list.Time),
 		Vertical: vec4(cmp.Or(env.Up.Normalize(), unitY), float32(len(lights))),
 		Zenith:   env.Zenith, Horizon: env.Horizon, Nadir: env.Nadir, Ambient: env.Ambient, Fog: env.Fog.WithAlpha(env.FogDensity),
 	}
 	for i := range lights {
-		s.Lights[i] = describeLight(&lights[i])
+		s.Lights[i] = describeLight(&lights[i], view.Position)
 	}
 }
 
-func describeLight(l *gfx.PlacedLight) rhi.Lamp {
+func describeLight(l *gfx.PlacedLight, eye vec.Vec3) rhi.Lamp {
 	var perRange2 float32
 	if l.Range > 0 {
 		perRange2 = 1 / (l.Range * l.Range)
@@ -49,7 +48,9 @@ func describeLight(l *gfx.PlacedLight) rhi.Lamp {
 		offset = -gain * vec.Cos(l.Outer)
 	}
 	return rhi.Lamp{
-		Position: vec4(l.Position, flag(l.Kind != gfx.DirectionalLight)), Direction: vec4(l.Direction.Normalize(), gain),
-		Color: l.Color.WithAlpha(offset), Falloff: vec4(cmp.Or(l.Falloff, vec.Vec3{X: 1, Z: 1}), perRange2),
+		Position:  vec4(l.Position.Sub(eye), flag(l.Kind != gfx.DirectionalLight)),
+		Direction: vec4(l.Direction.Normalize(), gain),
+		Color:     l.Color.WithAlpha(offset),
+		Falloff:   vec4(cmp.Or(l.Falloff, vec.Vec3{X: 1, Z: 1}), perRange2),
 	}
 }

@@ -91,11 +91,16 @@ type Uniforms struct {
 	Fogless float32
 	Joints  float32    // in each frame of the Skin's bones
 	Turn    mgl32.Vec2 // the cosine and the sine of the turn about +Y that brings the front of a point's mesh to -Z
+
+	Origin mgl32.Vec4 // of the mesh
 }
 
 // Scene is what all draws share, laid out by the rules of std140.
+//
+// Back ends subtract the eye from an object's place before they add its vertices, and work from the eye after that. Far
+// from the world's origin, a float32 would otherwise be too coarse for the vertices.
 type Scene struct {
-	Clip                   mgl32.Mat4 // from the world's space
+	Clip                   mgl32.Mat4 // from the world's axes, with the eye at their origin
 	Eye                    mgl32.Vec4 // w is 1 with perspective
 	Right, Up, Back        mgl32.Vec4 // the camera's axes; w is the slope of the sky's rays at the edge, and for Back the time
 	Vertical               mgl32.Vec4 // the world's up; w is the number of lights
@@ -107,7 +112,7 @@ type Scene struct {
 
 // Lamp is one light.
 type Lamp struct {
-	Position  mgl32.Vec4 // w is 0 for a directional light
+	Position  mgl32.Vec4 // from the eye; w is 0 for a directional light
 	Direction mgl32.Vec4 // a spot's share is w × the cosine, plus Color's alpha
 	Color     gfx.Color
 	Falloff   mgl32.Vec4 // w is 1 over the range squared

@@ -1,6 +1,7 @@
 package visibility
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/skein/skein/gfx"
@@ -39,9 +40,9 @@ func (e *extent) addBox(lo, hi vec.Vec3) {
 func (e *extent) survey(aspect float32) gfx.View {
 	const fov = math.Pi / 4
 	size, center := e.hi.Sub(e.lo), e.lo.Lerp(e.hi, 0.5)
-	side := max(size.X, size.Y, size.Z, center.Length()*1e-4)
-	if side == 0 {
-		side = 1
+	side := max(size.X, size.Y, size.Z, center.Length()*0x1p-23) // A float32 can place the camera no closer.
+	if size == origin {
+		side = cmp.Or(center.Length()*1e-4, 1)
 	}
 	if flat := size.Z <= min(size.X, size.Y)/16; flat && size != origin {
 		height := 1.05 * max(size.Y, size.X/aspect)
@@ -50,8 +51,9 @@ func (e *extent) survey(aspect float32) gfx.View {
 	}
 	distance, from := 1.5*side/min(1, aspect), vec.Vec3{X: 0.35, Y: 0.35, Z: 1}.Normalize()
 	camera := gfx.Camera{FOV: fov, Near: distance / 200, Far: 10 * distance}
-	rotation := vec.LookAlong(from.Scale(-1), vec.Vec3{Y: 1})
-	return gfx.View{Camera: camera, Position: center.Add(from.Scale(distance)), Rotation: rotation}
+	position := center.Add(from.Scale(distance))
+	ahead := center.Sub(position).Normalize() // Far from the origin, the position is rounded well off its line.
+	return gfx.View{Camera: camera, Position: position, Rotation: vec.LookAlong(ahead, vec.Vec3{Y: 1})}
 }
 
 // surveyWithMargin is like survey, for a view that will stay as it is while things move.

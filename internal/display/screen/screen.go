@@ -12,6 +12,7 @@ import (
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/platform/window"
 	"github.com/skein/skein/internal/rhi"
+	"github.com/skein/skein/internal/rhi/soft"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/render"
 	"github.com/skein/skein/systems"
@@ -26,8 +27,10 @@ type Screen struct {
 	Target visibility.Target // points at List; set its view or its frustum to override the world's camera
 
 	schedule  *systems.Schedule
+	device    rhi.Device         // the renderer's
 	sketch    *visibility.Sketch // draws a world that lacks the visibility module; nil until it is needed
 	displaced visibility.Target  // the module's own target, from Aim until Gather puts it back
+	whyEmpty  string             // what WarnIfEmpty last found
 }
 
 // Software returns a screen with no window.
@@ -51,15 +54,15 @@ func Open(s *systems.Schedule, config window.Config) (*Screen, error) {
 
 // On returns a screen in a window, or if that is nil in software.
 func On(w *window.Window, s *systems.Schedule) (*Screen, error) {
-	config := render.Config{Assets: s.Assets(), Profiler: s.Profiler()}
+	device := soft.New()
 	if w != nil {
-		device, err := NewDevice(w)
-		if err != nil {
+		var err error
+		if device, err = NewDevice(w); err != nil {
 			return nil, err
 		}
-		config.Device = rhi.Choose(device)
 	}
-	screen := &Screen{Renderer: render.New(config), Window: w, schedule: s}
+	config := render.Config{Assets: s.Assets(), Profiler: s.Profiler(), Device: rhi.Choose(device)}
+	screen := &Screen{Renderer: render.New(config), Window: w, schedule: s, device: device}
 	screen.Target.List = &screen.List
 	screen.List.Live = w != nil
 	return screen, nil

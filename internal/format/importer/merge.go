@@ -100,6 +100,7 @@ func (g *merger) add(node int, part Part, placed vec.Affine) {
 		return
 	}
 	to := g.meshFor(mergeKey{material: part.Material, topology: from.Topology}, from.Facing)
+	to.TwoSided, to.Origin = from.TwoSided, from.Origin // Only OBJ sets these, and it has one node that never moves.
 	matrix, mirrored := placed, placed.Determinant() < 0
 	n := &g.model.Nodes[node]
 	switch influences := g.model.influences(n, part); {

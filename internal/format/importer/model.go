@@ -79,7 +79,7 @@ func (m *Model) Summary() Summary {
 				s.Triangles += len(mesh.Indices) / 3
 			}
 			for _, index := range mesh.Indices {
-				p := matrices[i].Point(mesh.Vertices[index].Position)
+				p := matrices[i].Point(mesh.Vertices[index].Position.Add(mesh.Origin))
 				for axis, x := range [3]float32{p.X, p.Y, p.Z} {
 					if first {
 						s.Min[axis], s.Max[axis] = x, x

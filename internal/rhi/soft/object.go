@@ -15,7 +15,7 @@ import (
 type object struct {
 	call     *call
 	instance int
-	model    vec.Affine
+	model    vec.Affine // to the world's axes, with the eye at their origin
 	tint     gfx.Color
 	toClip   [4]clipPoint // by column
 	posed    posedJoints
@@ -38,6 +38,7 @@ func (o *object) place(scene *rhi.Scene, c *call, instance int) {
 	if c.Uniforms.Billboard != 0 {
 		m.X, m.Y, m.Z = xyz(scene.Right).Scale(m.X.Length()), xyz(scene.Up).Scale(m.Y.Length()), xyz(scene.Back).Scale(m.Z.Length())
 	}
+	m.Origin = m.Point(xyz(c.Uniforms.Origin)).Sub(xyz(scene.Eye))
 	o.call, o.instance, o.tint = c, instance, gfx.Linear(tint)
 	if c.Skinned {
 		o.posed.reset(c.poses[instance])

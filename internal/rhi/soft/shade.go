@@ -35,7 +35,7 @@ func sky(s *rhi.Scene, x, y float32) vec.Vec3 {
 func mix(a, b, c, w vec.Vec3) vec.Vec3 { return a.Scale(w.X).Add(b.Scale(w.Y)).Add(c.Scale(w.Z)) }
 
 type surface struct {
-	position, normal, view    vec.Vec3
+	position, normal, view    vec.Vec3 // the position is from the eye
 	color, specular, emission vec.Vec3
 }
 
@@ -70,7 +70,7 @@ func (t *tile) shade(g *triangle, e [3]int64, covered uint) (light vec.Vec3, alp
 	if u.Emission != (mgl32.Vec3{}) {
 		s.emission = fromGL(u.Emission).Mul(rgb(t.tint)).Mul(rgb(t.read(2, g, e)))
 	}
-	toEye := xyz(t.scene.Eye).Sub(s.position)
+	toEye := s.position.Scale(-1)
 	if light = s.color; u.Unlit == 0 && s.normal.LengthSquared() > 1e-12 {
 		if s.normal, s.view = s.normal.Normalize(), xyz(t.scene.Back); t.scene.Eye[3] != 0 {
 			s.view = toEye.Normalize()

@@ -40,7 +40,7 @@ func (o *object) skinnedPosition(index uint32) (sum vec.Vec3) {
 	return sum
 }
 
-// vertexMatrix returns the matrix that takes a vertex to the world.
+// vertexMatrix returns the matrix that takes a vertex to the world, as measured from the eye.
 func (o *object) vertexMatrix(index uint32) vec.Affine {
 	if !o.call.Skinned {
 		return o.model

@@ -29,6 +29,8 @@ type tile struct {
 	primitive [3]uint32
 	ready     bool // varying is that of the primitive
 	varying   [3]gfx.Vertex
+
+	fates Fates // of the primitives that it has met
 }
 
 func (t *tile) index(x, y int) int { return (y-t.bounds.Min.Y)*tileSide + x - t.bounds.Min.X }
@@ -70,7 +72,11 @@ func (t *tile) fill(a, b, c *corner) {
 	p, q, r := snap(a.x, a.y), snap(b.x, b.y), snap(c.x, c.y)
 	twice := area(p, q, r)
 	front := t.call.Topology != gfx.Triangles || (twice > 0) != t.call.Mirrored
-	if twice == 0 || !front && !t.call.TwoSided {
+	if twice == 0 {
+		return
+	}
+	if !front && !t.call.TwoSided {
+		t.fates |= FacedAway
 		return
 	}
 	box := pixels(p, q, r).Intersect(t.bounds)
@@ -108,6 +114,7 @@ func (t *tile) fillRow(g *triangle, x, end, y int) {
 			}
 		}
 		if nearer != 0 {
+			t.fates |= Covered
 			if light, alpha, ok := t.shade(g, [3]int64{e0, e1, e2}, covered); ok {
 				t.blend(i, nearer, &depths, light, alpha)
 			}
@@ -116,6 +123,9 @@ func (t *tile) fillRow(g *triangle, x, end, y int) {
 }
 
 func (t *tile) blend(i int, mask uint, depths *[4]float32, light vec.Vec3, alpha float32) {
+	if t.call.Blend <= gfx.Masked || alpha >= faintest {
+		t.fates |= Shown
+	}
 	for s := range t.light[i] {
 		switch old := &t.light[i][s]; {
 		case mask>>s&1 == 0:

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 	"sort"
+	"sync/atomic"
 
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/grow"
@@ -37,6 +38,8 @@ type worldPass struct {
 	binned       []int32
 	kept         []samples // by tile, between waves; usually there is only one wave
 
+	fates atomic.Uint32 // the Fates of all tiles
+
 	scratch          jobs.Scratch[tile]
 	locate, drawTile func(w *jobs.Worker, lo, hi int)
 }
@@ -63,6 +66,7 @@ func (p *worldPass) init() { p.locate, p.drawTile = p.locateRange, p.drawTiles }
 
 func (p *worldPass) run(w *jobs.Worker, d *device, target *resource, scene *rhi.Scene, draws []rhi.Draw) {
 	p.scene, p.target, p.calls, p.total = scene, target, p.calls[:0], 0
+	p.fates.Store(0)
 	p.grid = target.size.Add(image.Pt(tileSide-1, tileSide-1)).Div(tileSide)
 	for i := range draws {
 		if state := d.state(draws[i].Pipeline); state.Program == rhi.Surface {
@@ -154,6 +158,7 @@ func (p *worldPass) bin(tiles int) {
 func (p *worldPass) drawTiles(w *jobs.Worker, lo, hi int) {
 	t := p.scratch.Get(w)
 	defer p.scratch.Put(w, t)
+	t.fates = 0
 	for i := lo; i < hi; i++ {
 		corner := image.Pt(i%p.grid.X, i/p.grid.X).Mul(tileSide)
 		t.scene, t.size, t.call = p.scene, p.target.size, nil
@@ -172,4 +177,5 @@ func (p *worldPass) drawTiles(w *jobs.Worker, lo, hi int) {
 			t.resolve(p.target.light)
 		}
 	}
+	p.fates.Or(uint32(t.fates))
 }

@@ -1,6 +1,6 @@
 // The twin of this file is shade.go in the software back end. Change them together.
 
-centroid in vec3 skein_position, skein_normal;
+centroid in vec3 skein_position, skein_normal; // the position is from the eye
 centroid in vec4 skein_paint;
 in vec4 skein_uvs;
 flat in vec3 skein_tint;
@@ -31,7 +31,7 @@ vec3 skein_lit(Surface s, vec3 view) {
 vec2 skein_uv(int map) { return skein_secondUV[map] != 0.0 ? skein_uvs.zw : skein_uvs.xy; }
 
 void main() {
-	vec3 toEye = skein_scene.eye.xyz - skein_position;
+	vec3 toEye = -skein_position;
 	vec3 view = skein_scene.eye.w != 0.0 ? skein_unit(toEye) : skein_scene.back.xyz;
 	Surface s = Surface(
 		skein_paint * texture(skein_map0, skein_uv(0)),
@@ -40,7 +40,8 @@ void main() {
 		skein_emission * skein_tint * texture(skein_map2, skein_uv(2)).rgb,
 		skein_shininess);
 #ifdef CUSTOM
-	surface(Fragment(skein_position, s.normal, view, skein_uvs.xy, skein_scene.back.w, skein_params), s);
+	vec3 inWorld = skein_scene.eye.xyz + skein_position;
+	surface(Fragment(inWorld, s.normal, view, skein_uvs.xy, skein_scene.back.w, skein_params), s);
 	s.normal = skein_unit(s.normal);
 #endif
 #ifdef MASKED

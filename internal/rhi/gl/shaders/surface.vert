@@ -10,7 +10,7 @@ layout(location = 6) in vec3 heading;
 layout(location = 5) in mat4x3 matrix;
 #endif
 
-centroid out vec3 skein_position, skein_normal;
+centroid out vec3 skein_position, skein_normal; // the position is from the eye
 centroid out vec4 skein_paint;
 out vec4 skein_uvs;
 flat out vec3 skein_tint;
@@ -36,6 +36,9 @@ void main() {
 	if (skein_billboard) {
 		m = mat4x3(skein_scene.right.xyz * length(m[0]), skein_scene.up.xyz * length(m[1]), skein_scene.back.xyz * length(m[2]), m[3]);
 	}
+	// The two large numbers must cancel before a vertex is added, so the compiler may not reorder these sums.
+	precise vec3 fromEye = m * vec4(skein_origin, 1.0) - skein_scene.eye.xyz;
+	m[3] = fromEye;
 #ifdef SKINNED
 	m = m * mat4(skin());
 #endif

@@ -9,7 +9,7 @@ layout(std140) uniform skein_Scene {
 	skein_Lamp lamps[32];
 } skein_scene;
 
-uniform vec4 skein_draw[7];
+uniform vec4 skein_draw[8];
 uniform sampler2D skein_map0, skein_map1, skein_map2;
 
 #define skein_color skein_draw[0]
@@ -26,6 +26,7 @@ uniform sampler2D skein_map0, skein_map1, skein_map2;
 #define skein_fogless (skein_draw[6].x != 0.0)
 #define skein_joints int(skein_draw[6].y)
 #define skein_turn skein_draw[6].zw
+#define skein_origin skein_draw[7].xyz
 
 float skein_saturate(float x) { return clamp(x, 0.0, 1.0); }
 
