@@ -63,4 +63,8 @@ func TestOwnShaders(t *testing.T) {
 	}
 	try("void surface(Fragment f, inout Surface s) { s.color = f.params; }")
 	r.expect(32, 32, green)
+
+	r.View.Position.X = 0.5
+	try("void surface(Fragment f, inout Surface s) { s.color.rgb = vec3(f.position.x > 0.25); }")
+	r.expect(32, 32, white) // The position is in the world, and not from the eye.
 }

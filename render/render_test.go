@@ -77,6 +77,8 @@ func grey(light float64) color.NRGBA {
 var cases = map[string]func(r *rig){
 	"skinned meshes look like bent ones":         skinnedMeshesLookLikeBentOnes,
 	"points turn their fronts to their headings": pointsTurnTheirFrontsToTheirHeadings,
+	"a two-sided mesh shows its back":            twoSidedMeshShowsItsBack,
+	"far from the origin looks like near it":     farLooksLikeNear,
 	"an unlit colour comes out as it went in": func(r *rig) {
 		r.wall(gfx.Material{Color: gfx.Hex(0x3377cc), Unlit: true}, 1)
 		r.expect(9, 50, gfx.Tint(0x3377cc))

@@ -4,22 +4,26 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/skein/skein/internal/rhi/paint"
 	"github.com/skein/skein/internal/rhi/soft"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/visibility"
 )
 
-// WarnIfEmpty logs why the last frame shows nothing of the world, if it does not. It does not repeat itself.
+// WarnIfEmpty logs why the last frame is empty, if it is. It does not repeat itself.
 func (s *Screen) WarnIfEmpty(log *slog.Logger) {
 	why := s.explainEmpty()
 	if why != "" && why != s.whyEmpty {
-		log.Warn("the picture shows nothing of the world: " + why)
+		log.Warn("the picture is empty: " + why)
 	}
 	s.whyEmpty = why
 }
 
 // explainEmpty returns no text if the frame shows something.
 func (s *Screen) explainEmpty() string {
+	if _, flat, _ := paint.Of(&s.List.Canvas).Contents(); len(flat) > 0 && !s.List.Identify {
+		return "" // A menu needs no world behind it. A colour bar does.
+	}
 	if s.Stats().Objects == 0 {
 		return s.explainNoObjects()
 	}

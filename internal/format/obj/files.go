@@ -53,14 +53,15 @@ func (r *reader) find(folder, name string) (found string, data []byte, err error
 	for _, other := range []string{
 		path.Join(folder, path.Base(name)),
 		path.Join(folder, path.Base(path.Dir(name)), path.Base(name)),
+		path.Join(folder, strings.ToLower(path.Base(name))), // Windows ignores case.
 		within(folder, beforeHash(name)),
 	} {
 		if slices.Contains(tried, other) {
 			continue
 		}
 		tried = append(tried, other)
-		if data, err := r.Open(other); err == nil {
-			r.Warn(fmt.Sprintf("%.100q stands in for %.100q, which cannot be read", other, written))
+		if data, otherErr := r.Open(other); otherErr == nil {
+			r.Warn(fmt.Sprintf("%.100q stands in for %.100q, which is not in the asset root", other, written))
 			return other, data, nil
 		}
 	}

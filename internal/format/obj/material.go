@@ -22,7 +22,8 @@ func (r *reader) makeMaterial(d *definition) importer.Material {
 		},
 		Images: [3]int{importer.None, importer.None, importer.None},
 	}
-	if d.illum > illumMatt {
+	// MeshLab and photogrammetry tools write a white Ks with an Ns of 0, which taken literally would bleach the model.
+	if isDull := d.shininess != nil && *d.shininess <= 0; d.illum > illumMatt && !isDull {
 		m.Specular = d.color(specular, gfx.Color{})
 	}
 	maps := d.maps
@@ -153,6 +154,33 @@ func (r *reader) setSampling(m *gfx.Material, sources [3]*textureMap) [2]mapping
 		to.SecondUV = set == 1
 	}
 	return sets
+}
+
+// clampCutOuts stops an opacity map from repeating where no face needs it to. Filtering would otherwise bring a line of
+// its opposite edge into what is cut out.
+func (r *reader) clampCutOuts() {
+	repeats := make([]bool, len(r.model.Materials))
+	for _, part := range r.model.Nodes[0].Parts {
+		if part.Material == importer.None || r.definitions[part.Material].opacityMap == nil {
+			continue
+		}
+		isSecond := r.model.Materials[part.Material].DiffuseMap.SecondUV
+		isOutside := func(v gfx.Vertex) bool {
+			uv := v.UV
+			if isSecond {
+				uv = v.UV2
+			}
+			return min(uv.X, uv.Y) < 0 || max(uv.X, uv.Y) > 1
+		}
+		if slices.ContainsFunc(r.model.Meshes[part.Mesh].Vertices, isOutside) {
+			repeats[part.Material] = true
+		}
+	}
+	for i, d := range r.definitions {
+		if to := &r.model.Materials[i].DiffuseMap; d.opacityMap != nil && !repeats[i] {
+			to.WrapU, to.WrapV = gfx.Clamp, gfx.Clamp
+		}
+	}
 }
 
 // checkAmbient names the ambient statements that ask for something else than what is drawn, which is that ambient light

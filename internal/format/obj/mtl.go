@@ -57,10 +57,16 @@ func (r *reader) findMaterial(name string) int {
 	if index, ok := r.defined[beforeHash(name)]; ok {
 		return index
 	}
+	if index, ok := r.shortNames[name]; ok {
+		return index
+	}
 	return importer.None
 }
 
 func (r *reader) readLibraries(mtllib statement) error {
+	if mtllib.rest == "" {
+		r.ignored.add("mtllib with no file", mtllib.place)
+	}
 	for _, name := range libraryName.FindAllString(mtllib.rest, -1) {
 		name = filePath(name)
 		if r.libraries[name] {
@@ -110,6 +116,9 @@ func (r *reader) define(name string, d *definition) {
 		r.ignored.add("another newmtl "+name, old.place)
 	}
 	r.defined[name] = len(r.definitions) - 1
+	if short := beforeHash(name); short != "" {
+		r.shortNames[short] = len(r.definitions) - 1
+	}
 }
 
 // property applies one statement of a library.

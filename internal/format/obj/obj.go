@@ -32,6 +32,7 @@ type reader struct {
 	libraryMissing bool
 	definitions    []*definition
 	defined        map[string]int // indices into definitions, by name
+	shortNames     map[string]int // likewise, by what comes before a # that may start a comment
 	images         map[string]int // indices into the model's, by the name in a map
 	masks          map[string]*gfx.Texture
 	derived        map[recipe]derivedImage
@@ -43,14 +44,15 @@ type reader struct {
 // Read reads a file. Its errors begin with name.
 func Read(name string, data []byte, source importer.Source) (*importer.Model, error) {
 	r := &reader{
-		Source:    source,
-		names:     map[string]string{},
-		byKey:     map[groupKey]*group{},
-		libraries: map[string]bool{},
-		defined:   map[string]int{},
-		images:    map[string]int{},
-		masks:     map[string]*gfx.Texture{},
-		derived:   map[recipe]derivedImage{},
+		Source:     source,
+		names:      map[string]string{},
+		byKey:      map[groupKey]*group{},
+		libraries:  map[string]bool{},
+		defined:    map[string]int{},
+		shortNames: map[string]int{},
+		images:     map[string]int{},
+		masks:      map[string]*gfx.Texture{},
+		derived:    map[recipe]derivedImage{},
 	}
 	for s := range statements(name, data) {
 		if err := r.statement(s); err != nil {
@@ -72,6 +74,7 @@ func Read(name string, data []byte, source importer.Source) (*importer.Model, er
 		Pose:   transform.At(vec.Vec3{}),
 		Parts:  r.makeMeshes(),
 	}}
+	r.clampCutOuts()
 	r.model.Counts = importer.Counts{
 		Nodes:      1,
 		Meshes:     1,
@@ -136,7 +139,7 @@ func (r *reader) setSmoothing(s statement) {
 // setName notes an object or a group. The model is one node, so something is lost only if the file has several.
 func (r *reader) setName(s statement) {
 	if len(r.groups) > 0 && r.names[s.keyword] != s.rest && s.rest != "" {
-		r.ignored.add(s.keyword, s.place)
+		r.ignored.add("the division by "+s.keyword, s.place)
 	}
 	r.names[s.keyword] = s.rest
 }

@@ -2,6 +2,7 @@ package obj
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,7 +34,7 @@ func (o *omissions) String() string {
 	items := make([]string, len(o.names))
 	for i, name := range o.names {
 		printable := strings.Trim(strconv.Quote(fmt.Sprintf("%.60s", name)), `"`)
-		items[i] = fmt.Sprintf("%s (%v)", printable, o.places[i])
+		items[i] = fmt.Sprintf("%s (%s:%d)", printable, filepath.Base(o.places[i].file), o.places[i].line)
 	}
 	if o.more {
 		items = append(items, "and more")

@@ -92,7 +92,7 @@ func withoutComment(line string) string {
 			quoted = isNaming && !quoted
 		case line[i] != '#' || quoted:
 		case isNaming && isInName(line, i, len(line)-len(rest)):
-		case isWindowsNaN(line[i:]):
+		case i > 0 && line[i-1] == '.' && isWindowsNaN(line[i:]):
 		default:
 			return strings.TrimSpace(line[:i])
 		}
@@ -103,14 +103,15 @@ func withoutComment(line string) string {
 // isInName reports whether the # at i belongs to the name that begins at start. Those of 3ds Max are like "Material_#1"
 // and "Material #1", and some tools name a material after its colour, as "#ff0000".
 func isInName(line string, i, start int) bool {
-	if !unicode.IsSpace(rune(line[i-1])) {
+	isBlank := func(c byte) bool { return c == ' ' || c == '\t' }
+	if !isBlank(line[i-1]) {
 		return true
 	}
 	if i+1 == len(line) {
 		return false
 	}
-	next := rune(line[i+1])
-	return unicode.IsDigit(next) || i == start && !unicode.IsSpace(next)
+	next := line[i+1]
+	return '0' <= next && next <= '9' || i == start && !isBlank(next)
 }
 
 // isWindowsNaN reports whether a word has the form in which Microsoft's C library prints what is not finite.
