@@ -5,6 +5,7 @@ import (
 
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/vec"
 )
 
 func (k *culler) findView(w *jobs.Worker) (err error) {
@@ -60,4 +61,27 @@ func (k *culler) measureAll(w *jobs.Worker) extent {
 		}
 	}
 	return all
+}
+
+// allowForRounding widens a view that is far from the origin. The planes of a frustum are rounded there by more than
+// the size of a small part, which must not be culled while it is in the picture.
+func allowForRounding(view gfx.View) gfx.View {
+	const near = 2048 // Within this distance the error is below a thousandth.
+	distance := view.Position.Length()
+	if distance <= near {
+		return view
+	}
+	margin := distance * 0x1p-21
+	camera := &view.Camera
+	if camera.Projection != gfx.Perspective {
+		camera.Height += 2 * margin / min(1, view.Aspect)
+		camera.Near -= margin
+		camera.Far += margin
+		return view
+	}
+	sin, _ := vec.SinCos(camera.FOV / 2)
+	back := margin / sin / min(1, view.Aspect)
+	view.Position = view.Position.Add(view.Rotation.Normalize().Rotate(vec.Vec3{Z: back}))
+	camera.Far += back + margin
+	return view
 }

@@ -98,7 +98,7 @@ func (k *culler) run(ctx systems.Context) error {
 	if err := k.findView(ctx.Worker()); err != nil || !k.viewing {
 		return err
 	}
-	k.frustum = Frustum(k.view)
+	k.frustum = Frustum(allowForRounding(k.view))
 	if k.target.Frustum != nil {
 		k.frustum = *k.target.Frustum
 	}

@@ -10,36 +10,54 @@ import (
 
 // An extent is a box around some spheres.
 type extent struct {
-	lo, hi vec.Vec3
+	anchor vec.Vec3 // the centre of the first sphere
+	lo, hi vec.Vec3 // from the anchor, so that a small box far from the origin is not rounded
 	some   bool
 }
 
 // add takes spheres whose radii may be nil.
 func (e *extent) add(s spheres) {
 	for i := range s.centers.Len() {
-		var reach vec.Vec3
+		var radius float32
 		if s.radii != nil {
-			reach = vec.Vec3{X: 1, Y: 1, Z: 1}.Scale(s.radii[i])
+			radius = s.radii[i]
 		}
-		e.addBox(s.centers.At(i).Sub(reach), s.centers.At(i).Add(reach))
+		e.addSphere(s.centers.At(i), radius)
 	}
 }
 
-// addBox leaves out a box that is not finite.
-func (e *extent) addBox(lo, hi vec.Vec3) {
-	switch usable := lo.LengthSquared()+hi.LengthSquared() < 1e30; {
+// addSphere leaves out a sphere that is not finite.
+func (e *extent) addSphere(center vec.Vec3, radius float32) {
+	reach := vec.Vec3{X: radius, Y: radius, Z: radius}
+	switch usable := center.LengthSquared()+reach.LengthSquared() < 5e29; {
 	case usable && e.some:
+		offset := center.Sub(e.anchor)
+		lo, hi := offset.Sub(reach), offset.Add(reach)
 		e.lo = vec.Vec3{X: min(e.lo.X, lo.X), Y: min(e.lo.Y, lo.Y), Z: min(e.lo.Z, lo.Z)}
 		e.hi = vec.Vec3{X: max(e.hi.X, hi.X), Y: max(e.hi.Y, hi.Y), Z: max(e.hi.Z, hi.Z)}
 	case usable:
-		*e = extent{lo: lo, hi: hi, some: true}
+		*e = extent{anchor: center, lo: reach.Scale(-1), hi: reach, some: true}
 	}
 }
+
+// middle returns the box's centre, from the anchor.
+func (e *extent) middle() vec.Vec3 { return e.lo.Lerp(e.hi, 0.5) }
+
+// aim puts a view at some offset from the box's centre, and turns it there. Far from the origin its position is
+// rounded well off that line, so it turns from where it has landed.
+func (e *extent) aim(view *gfx.View, offset vec.Vec3) {
+	view.Position = e.anchor.Add(e.middle().Add(offset))
+	ahead := e.anchor.Sub(view.Position).Add(e.middle())
+	view.Rotation = vec.LookAlong(ahead.Normalize(), vec.Vec3{Y: 1})
+}
+
+// fromAbove is the direction from a box to the camera that surveys it.
+var fromAbove = vec.Vec3{X: 0.35, Y: 0.35, Z: 1}.Normalize()
 
 // survey returns a view of all the box: from the front and above, or if it is flat straight on.
 func (e *extent) survey(aspect float32) gfx.View {
 	const fov = math.Pi / 4
-	size, center := e.hi.Sub(e.lo), e.lo.Lerp(e.hi, 0.5)
+	size, center := e.hi.Sub(e.lo), e.anchor.Add(e.middle())
 	side := max(size.X, size.Y, size.Z, center.Length()*0x1p-23) // A float32 can place the camera no closer.
 	if size == origin {
 		side = cmp.Or(center.Length()*1e-4, 1)
@@ -49,11 +67,10 @@ func (e *extent) survey(aspect float32) gfx.View {
 		camera := gfx.Camera{Projection: gfx.Orthographic, Height: height, Near: 0, Far: 2 * side}
 		return gfx.View{Camera: camera, Position: center.Add(vec.Vec3{Z: side}), Rotation: vec.IdentityQuat()}
 	}
-	distance, from := 1.5*side/min(1, aspect), vec.Vec3{X: 0.35, Y: 0.35, Z: 1}.Normalize()
-	camera := gfx.Camera{FOV: fov, Near: distance / 200, Far: 10 * distance}
-	position := center.Add(from.Scale(distance))
-	ahead := center.Sub(position).Normalize() // Far from the origin, the position is rounded well off its line.
-	return gfx.View{Camera: camera, Position: position, Rotation: vec.LookAlong(ahead, vec.Vec3{Y: 1})}
+	distance := 1.5 * side / min(1, aspect)
+	view := gfx.View{Camera: gfx.Camera{FOV: fov, Near: distance / 200, Far: 10 * distance}}
+	e.aim(&view, fromAbove.Scale(distance))
+	return view
 }
 
 // surveyWithMargin is like survey, for a view that will stay as it is while things move.
@@ -63,7 +80,7 @@ func (e *extent) surveyWithMargin(aspect float32) gfx.View {
 		deeper = 20   // depth costs no room in the picture, so it can be generous
 	)
 	extra := e.hi.Sub(e.lo).Scale(margin)
-	wider := extent{lo: e.lo.Sub(extra), hi: e.hi.Add(extra), some: e.some}
+	wider := extent{anchor: e.anchor, lo: e.lo.Sub(extra), hi: e.hi.Add(extra), some: e.some}
 	view := wider.survey(aspect)
 	view.Camera.Far *= deeper
 	if view.Camera.Projection == gfx.Orthographic {
@@ -73,10 +90,8 @@ func (e *extent) surveyWithMargin(aspect float32) gfx.View {
 
 	// A survey is close enough to cut off the near corners of a cube, so step back until a sphere around it fits.
 	sin, _ := vec.SinCos(view.Camera.FOV / 2)
-	center := e.lo.Lerp(e.hi, 0.5)
-	back := view.Position.Sub(center)
-	distance := max(back.Length(), e.diagonal()/2/sin/min(1, aspect))
-	view.Position = center.Add(back.Normalize().Scale(distance))
+	surveyed := view.Position.Sub(e.anchor).Sub(e.middle()).Length()
+	e.aim(&view, fromAbove.Scale(max(surveyed, e.diagonal()/2/sin/min(1, aspect))))
 	return view
 }
 

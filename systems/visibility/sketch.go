@@ -84,8 +84,7 @@ func (s *Sketch) expectedExtent() extent {
 	expected := s.extent
 	if expected.lo == expected.hi {
 		for _, p := range s.points {
-			ahead := p.Position.Add(p.Heading.Scale(seconds))
-			expected.addBox(ahead, ahead)
+			expected.addSphere(p.Position.Add(p.Heading.Scale(seconds)), 0)
 		}
 	}
 	return expected
@@ -145,7 +144,7 @@ func (s *Sketch) addMover(position, velocity vec.Vec3) {
 }
 
 func (s *Sketch) add(point gfx.Point) {
-	s.extent.addBox(point.Position, point.Position)
+	s.extent.addSphere(point.Position, 0)
 	s.points = append(s.points, point)
 }
 

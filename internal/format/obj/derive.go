@@ -55,11 +55,11 @@ func (r *reader) derive(how recipe, source *textureMap) (made derivedImage, ok b
 	return made, true
 }
 
-// size is enough for the detail of both images.
+// size is that of the image with more pixels.
 func (how recipe) size() (size image.Point) {
 	for _, t := range []*gfx.Texture{how.colors, how.mask} {
-		if t != nil {
-			size = image.Pt(max(size.X, t.Image.Rect.Dx()), max(size.Y, t.Image.Rect.Dy()))
+		if t != nil && t.Image.Rect.Dx()*t.Image.Rect.Dy() > size.X*size.Y {
+			size = t.Image.Rect.Size()
 		}
 	}
 	return size

@@ -1,6 +1,7 @@
 package obj
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -96,7 +97,10 @@ func (r *reader) readLibrary(file string, data []byte, listedAt place) error {
 		case d == nil:
 			r.ignored.add(s.keyword+" before any newmtl", s.place)
 		default:
-			if err := r.property(d, s); err != nil {
+			switch err := r.property(d, s); {
+			case errors.Is(err, errNotFinite):
+				r.ignored.add(s.keyword+" that is not finite", s.place)
+			case err != nil:
 				return s.fault(err)
 			}
 		}
@@ -171,7 +175,10 @@ func isAll(words string, value float64) bool {
 
 func parseScalar(words string) (*float32, error) {
 	t, err := finiteNumbers(words, 1, 3)
-	return new(float32(t.values[0])), err
+	if err != nil {
+		return nil, err
+	}
+	return new(float32(t.values[0])), nil
 }
 
 func (r *reader) parseOpacity(s statement) (*float32, error) {

@@ -82,7 +82,8 @@ func TestXYZIsConverted(t *testing.T) {
 func TestMaterialStatementsWithNoEffectAreNamed(t *testing.T) {
 	const statements = "Ka 0.2|Tf 0.5|Ni 1.45|sharpness 9|illum 4|illum x|Kd spectral a.rfl|Pm 1|Ps 1|Pc 1|Pcr 1|" +
 		"aniso 1|anisor 1|Pr x|Km 1|map_Ka a.png|map_Ns a.png|map_aat on|map_Tr a.png|map_Pr a.png|map_Pm a.png|" +
-		"decal a.png|disp a.png|bump -bm 2 a.png|map_Bump a.png|norm a.png|refl -type sphere a.png|map_Kd"
+		"decal a.png|disp a.png|bump -bm 2 a.png|map_Bump a.png|norm a.png|refl -type sphere a.png|map_Kd|" +
+		"Ns 1.#INF|d nan|Kd 1 -1.#IND 0"
 	for statement := range strings.SplitSeq(statements, "|") {
 		_, m, warnings := paint(t, statement)
 		simtest.Equal(t, statement, m.Material, gfx.Material{Color: gfx.White})

@@ -2,6 +2,7 @@ package obj
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -164,11 +165,14 @@ func numbers(words string, least, most int) (t tuple, err error) {
 	return t, nil
 }
 
+// errNotFinite is the fault of words that are all numbers, though one is NaN or infinite.
+var errNotFinite = errors.New("it is not finite")
+
 // finiteNumbers is like numbers, and refuses NaN.
 func finiteNumbers(words string, least, most int) (tuple, error) {
 	t, err := numbers(words, least, most)
-	if err == nil {
-		err = t.notFinite
+	if err == nil && t.notFinite != nil {
+		err = errNotFinite
 	}
 	return t, err
 }

@@ -3,6 +3,7 @@ package obj
 import (
 	"math"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -128,7 +129,7 @@ func (r *reader) parseOption(m *textureMap, option, text string) (rest string) {
 		switch {
 		case option == "-clamp" && (first == "on" || first == "off"):
 			m.clamp = first == "on"
-		case option == "-imfchan" && len(first) == 1 && strings.Contains("rgbml", first):
+		case option == "-imfchan" && slices.Contains([]string{"r", "g", "b", "m", "l"}, first):
 			m.channel = first
 		case first != form.neutral:
 			r.ignored.add(option, m.place)
