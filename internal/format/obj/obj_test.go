@@ -18,7 +18,7 @@ import (
 
 // An L of area 3, from the corner where a fan would go outside it, and a triangle.
 const (
-	shapes  = "mtllib my paints.mtl\r\nv 2 0 0\r\nv 2 1 0\nv 1 1 0 # inner\nv 1 2 0\nv 0 2 0\nv 0 0 0\nvt 0.25 0.25\n" +
+	shapes = "mtllib my paints.mtl\r\nv 2 0 0\r\nv 2 1 0\nv 1 1 0 # inner\nv 1 2 0\nv 0 2 0\nv 0 0 0\nvt 0.25 0.25\n" +
 		"vn 0 0 1\nusemtl red\nf 2 3 4 \\\n5 6 1\nusemtl other\nf -1/1/1 1//1 2/1\n"
 	library = "newmtl red\nKd 1 0 0\nd 0.5\nmap_Kd -s 2 2 1 no such.png\n"
 )
