@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/script/internal/lua"
 )
 
 // A version is one text of a script, with what it has declared.
@@ -34,15 +33,15 @@ type event struct {
 	publish func()
 }
 
-var known = map[string]lua.LValueType{
-	"reads": lua.LTTable, "writes": lua.LTTable, "with": lua.LTTable, "without": lua.LTTable, "publishes": lua.LTTable, "spawns": lua.LTBool,
-	"before": lua.LTTable, "after": lua.LTTable, "step": lua.LTFunction, "each": lua.LTFunction, "on": lua.LTTable,
+var known = map[string]lua.Type{
+	"reads": lua.TypeTable, "writes": lua.TypeTable, "with": lua.TypeTable, "without": lua.TypeTable, "publishes": lua.TypeTable, "spawns": lua.TypeBool,
+	"before": lua.TypeTable, "after": lua.TypeTable, "step": lua.TypeFunction, "each": lua.TypeFunction, "on": lua.TypeTable,
 }
 
 // A declaration reads the table that a script returns.
 type declaration struct {
 	*runner
-	table *lua.LTable
+	table *lua.Table
 	err   error
 }
 
@@ -53,9 +52,9 @@ func (d *declaration) fail(format string, args ...any) {
 }
 
 func (d *declaration) names(key string) (names []string) {
-	if list, ok := d.table.RawGetString(key).(*lua.LTable); ok {
-		for k, v := list.Next(lua.LNil); k != lua.LNil; k, v = list.Next(k) {
-			if v.Type() != lua.LTString || k.Type() != lua.LTNumber {
+	if list := d.table.Field(key).Table(); list != nil {
+		for k, v := range list.All() {
+			if v.Type() != lua.TypeString || k.Type() != lua.TypeNumber {
 				d.fail(`%s must be a list of names, such as {"position"}`, key)
 			}
 			names = append(names, v.String())
@@ -84,9 +83,9 @@ func (d *declaration) tap(name string) *systems.Tap {
 }
 
 // declare only ever adds to the system's access, as the version before may have to run again.
-func (r *runner) declare(source *Source, table *lua.LTable) (*version, error) {
+func (r *runner) declare(source *Source, table *lua.Table) (*version, error) {
 	d := &declaration{runner: r, table: table}
-	for k, v := table.Next(lua.LNil); k != lua.LNil; k, v = table.Next(k) {
+	for k, v := range table.All() {
 		if want, ok := known[k.String()]; !ok {
 			d.fail("its table has the key %q; choose from reads, writes, with, without, publishes, spawns, before, after, step, each and on", k)
 		} else if v.Type() != want {
@@ -95,7 +94,7 @@ func (r *runner) declare(source *Source, table *lua.LTable) (*version, error) {
 	}
 	v := &version{
 		Source: source, components: map[string]*component{}, publishers: map[string]*event{}, query: r.access.Query(),
-		spawns: lua.LVAsBool(table.RawGetString("spawns")), before: d.names("before"), after: d.names("after"),
+		spawns: table.Field("spawns").IsTrue(), before: d.names("before"), after: d.names("after"),
 	}
 	d.components(v)
 	d.events(v)
@@ -118,7 +117,7 @@ func (d *declaration) components(v *version) {
 		v.components[s.Name()] = &component{Schema: s, node: root, write: true}
 	}
 	isSingleton := func(s soa.Schema) bool { return s.Storage() == soa.InSingleton }
-	if d.table.RawGetString("with") == lua.LNil {
+	if d.table.Field("with").IsNil() {
 		with = slices.DeleteFunc(slices.Concat(reads, writes), isSingleton)
 	}
 	without := d.schemas("without")
@@ -143,9 +142,9 @@ func (d *declaration) events(v *version) {
 		}
 		v.publishers[name] = d.publishers[name]
 	}
-	if on, ok := d.table.RawGetString("on").(*lua.LTable); ok {
-		for k, handler := on.Next(lua.LNil); k != lua.LNil; k, handler = on.Next(k) {
-			if d.tap(k.String()); handler.Type() != lua.LTFunction {
+	if on := d.table.Field("on").Table(); on != nil {
+		for k, handler := range on.All() {
+			if d.tap(k.String()); handler.Type() != lua.TypeFunction {
 				d.fail("on[%q] must be a function", k)
 			}
 			v.hears = append(v.hears, k.String())

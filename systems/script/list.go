@@ -3,9 +3,8 @@ package script
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems/script/internal/lua"
 )
 
 // This file is what a script can do to a list. Each change first tries its value on a draft, so that an error leaves
@@ -23,39 +22,39 @@ func (n *node) element(i int) *node {
 }
 
 // indexIn turns a Lua key from 1 to last into an index from 0.
-func indexIn(key lua.LValue, last int) (i int, ok bool) {
-	number, ok := key.(lua.LNumber)
-	if !ok || !(number >= 1 && number <= lua.LNumber(last)) || number != lua.LNumber(int(number)) {
+func indexIn(key lua.Value, last int) (i int, ok bool) {
+	number, ok := key.Number()
+	if !ok || !(number >= 1 && number <= float64(last)) || number != float64(int(number)) {
 		return 0, false
 	}
 	return int(number) - 1, true
 }
 
-func (r *runner) mustIndex(list *node, key lua.LValue, last int) int {
+func (r *runner) mustIndex(list *node, key lua.Value, last int) int {
 	i, ok := indexIn(key, last)
 	if !ok {
-		r.RaiseError("%s takes an index from 1 to %d here, and not %s", list.path, last, r.describe(key))
+		r.Raise("%s takes an index from 1 to %d here, and not %s", list.path, last, r.describe(key))
 	}
 	return i
 }
 
 // indexList returns an element or a method. As for a table, a number past the end gives nil.
-func (r *runner) indexList(v view, key lua.LValue) lua.LValue {
+func (r *runner) indexList(v view, key lua.Value) lua.Value {
 	if i, ok := indexIn(key, v.length()); ok {
 		return r.partValue(v, i)
 	}
 	switch {
-	case key == lua.LString("insert"):
-		return r.NewFunction(r.insertElement)
-	case key == lua.LString("remove"):
-		return r.NewFunction(r.removeElement)
-	case key == lua.LString("copy"):
-		return r.NewFunction(r.copyView)
-	case key.Type() != lua.LTNumber:
-		r.RaiseError("%s is a list, and has no field %s; it has insert, remove, copy and numbers",
+	case key.Is("insert"):
+		return r.methods.insert
+	case key.Is("remove"):
+		return r.methods.remove
+	case key.Is("copy"):
+		return r.methods.copy
+	case key.Type() != lua.TypeNumber:
+		r.Raise("%s is a list, and has no field %s; it has insert, remove, copy and numbers",
 			v.path, r.describe(key))
 	}
-	return lua.LNil
+	return lua.Nil
 }
 
 // trialList returns a list of c's type that belongs to no entity.
@@ -67,14 +66,14 @@ func (c *component) trialList() *node {
 }
 
 // mustFitElement raises the error that assigning a value to an element of the list would.
-func (r *runner) mustFitElement(list view, value lua.LValue) {
+func (r *runner) mustFitElement(list view, value lua.Value) {
 	trial := list.owner.trialList()
 	r.setLen(trial, soa.Entity{}, 1)
 	r.assign(trial.element(0), soa.Entity{}, value)
 }
 
 // setElement sets an element, or appends one just past the end.
-func (r *runner) setElement(v view, key, value lua.LValue) {
+func (r *runner) setElement(v view, key, value lua.Value) {
 	length := v.length()
 	i := r.mustIndex(v.node, key, length+1)
 	r.mustFitElement(v, value)
@@ -86,47 +85,47 @@ func (r *runner) setElement(v view, key, value lua.LValue) {
 
 func (r *runner) setLen(list *node, e soa.Entity, length int) {
 	if err := list.SetLen(e, length); err != nil {
-		r.RaiseError("%v", err)
+		r.Raise("%v", err)
 	}
 }
 
 // receiver returns the list that a method was called on, which must be writable.
 func (r *runner) receiver() view {
-	v := held[view](r.Get(1))
+	v := held[view](r.Arg(1))
 	if v.node == nil || v.Kind() != soa.Slice {
-		r.RaiseError("call a list's methods with a colon, as in e.path:insert(x)")
+		r.Raise("call a list's methods with a colon, as in e.path:insert(x)")
 	}
 	r.mustWriteThrough(v)
 	return v
 }
 
 // insertElement is list:insert([index,] value), like table.insert.
-func (r *runner) insertElement(*lua.LState) int {
+func (r *runner) insertElement(*lua.State) int {
 	v := r.receiver()
 	last := v.length()
 	at, value := last, r.CheckAny(2)
-	if r.GetTop() > 2 {
-		at, value = r.mustIndex(v.node, r.Get(2), last+1), r.Get(3)
+	if r.Top() > 2 {
+		at, value = r.mustIndex(v.node, r.Arg(2), last+1), r.Arg(3)
 	}
-	r.setElement(v, lua.LNumber(last+1), value)
+	r.setElement(v, lua.Int(last+1), value)
 	v.MoveElement(v.entity, last, at)
 	if at < len(v.known.parts) {
-		v.known.parts = slices.Insert(v.known.parts, at, nil)
+		v.known.parts = slices.Insert(v.known.parts, at, lua.Nil)
 		v.renumber(at)
 	}
 	return 0
 }
 
 // removeElement is list:remove([index]), like table.remove. It returns a copy of the element.
-func (r *runner) removeElement(*lua.LState) int {
+func (r *runner) removeElement(*lua.State) int {
 	v := r.receiver()
 	last := v.length() - 1
 	if last < 0 {
-		return r.result(lua.LNil)
+		return r.Return(lua.Nil)
 	}
 	at := last
-	if r.GetTop() > 1 {
-		at = r.mustIndex(v.node, r.Get(2), last+1)
+	if r.Top() > 1 {
+		at = r.mustIndex(v.node, r.Arg(2), last+1)
 	}
 	removed := r.partValue(v, at)
 	r.freeze(removed)
@@ -136,11 +135,11 @@ func (r *runner) removeElement(*lua.LState) int {
 		v.known.parts = slices.Delete(v.known.parts, at, at+1)
 		v.renumber(at)
 	}
-	return r.result(r.copyOf(removed))
+	return r.Return(r.copyOf(removed))
 }
 
 // replaceList is an assignment to the whole of an entity's list.
-func (r *runner) replaceList(c *component, e soa.Entity, value lua.LValue) {
+func (r *runner) replaceList(c *component, e soa.Entity, value lua.Value) {
 	r.assignList(c.trialList(), soa.Entity{}, value)
 	key := listKey{component: c, entity: e}
 	r.freeze(r.lists[key])
@@ -150,22 +149,24 @@ func (r *runner) replaceList(c *component, e soa.Entity, value lua.LValue) {
 
 // assignList replaces all of a list's elements with those of a sequence or of a list. No view within the value may
 // still show the list itself.
-func (r *runner) assignList(list *node, e soa.Entity, value lua.LValue) {
-	var values []lua.LValue
-	table, isTable := value.(*lua.LTable)
+func (r *runner) assignList(list *node, e soa.Entity, value lua.Value) {
+	var values []lua.Value
+	table := value.Table()
 	switch from := held[view](value); {
-	case isTable:
+	case table != nil:
 		length := table.Len()
-		table.ForEach(func(key, _ lua.LValue) { r.mustIndex(list, key, length) })
+		for key := range table.All() {
+			r.mustIndex(list, key, length)
+		}
 		for i := range length {
-			values = append(values, table.RawGetInt(i+1))
+			values = append(values, table.At(i+1))
 		}
 	case from.node != nil && from.Kind() == soa.Slice:
 		for i := range from.length() {
 			values = append(values, r.partValue(from, i))
 		}
 	default:
-		r.RaiseError("%s is a list, and cannot be %s; give it a table", list.path, r.describe(value))
+		r.Raise("%s is a list, and cannot be %s; give it a table", list.path, r.describe(value))
 	}
 	r.setLen(list, e, 0)
 	r.setLen(list, e, len(values))
@@ -175,68 +176,59 @@ func (r *runner) assignList(list *node, e soa.Entity, value lua.LValue) {
 }
 
 // copyView is view:copy() for a list, an array or a struct.
-func (r *runner) copyView(*lua.LState) int {
-	if !holds[view](r.Get(1)) {
-		r.RaiseError("call copy with a colon, as in e.path:copy()")
+func (r *runner) copyView(*lua.State) int {
+	if !holds[view](r.Arg(1)) {
+		r.Raise("call copy with a colon, as in e.path:copy()")
 	}
-	return r.result(r.copyOf(r.Get(1)))
+	return r.Return(r.copyOf(r.Arg(1)))
 }
 
 // copyOf returns a view's value as plain tables and vectors. Any other value is its own copy.
-func (r *runner) copyOf(value lua.LValue) lua.LValue {
+func (r *runner) copyOf(value lua.Value) lua.Value {
 	from := held[view](value)
 	switch {
 	case from.node == nil:
 		return value
 	case from.isFloat32Vector():
-		return &lua.LUserData{Value: r.vector(value), Metatable: r.metas.vector}
+		return r.NewUserdata(r.vector(value), r.classes.vector)
 	}
 	copied := r.NewTable()
 	for i := range from.length() {
 		part := r.copyOf(r.partValue(from, i))
-		if part == lua.LNil {
-			part = lua.LFalse // no entity; a table cannot hold nil, and would lose the element or field
+		if part.IsNil() {
+			part = lua.Bool(false) // no entity; a table cannot hold nil, and would lose the element or field
 		}
 		if from.isSequence() {
-			copied.RawSetInt(i+1, part)
+			r.Set(copied, lua.Int(i+1), part)
 		} else {
-			copied.RawSetString(from.parts[i].Key(), part)
+			r.Set(copied, r.NewString(from.parts[i].Key()), part)
 		}
 	}
-	r.meter.left -= from.length()
-	return copied
+	r.Charge(from.length())
+	return copied.Value()
 }
 
 // overSequences extends Lua's ipairs or pairs to views of lists and arrays.
-func (r *runner) overSequences(overTables lua.LValue) *lua.LFunction {
-	next := r.NewFunction(r.nextElement)
-	return r.NewFunction(func(*lua.LState) int {
-		if v := held[view](r.Get(1)); v.node != nil && v.isSequence() {
-			r.Push(next)
-			r.Push(r.Get(1))
-			r.Push(lua.LNumber(0))
-			return 3
+func (r *runner) overSequences(overTables lua.Value) lua.Function {
+	next := lua.Function(r.nextElement).Value()
+	return func(*lua.State) int {
+		if v := held[view](r.Arg(1)); v.node != nil && v.isSequence() {
+			return r.Return(next, r.Arg(1), lua.Int(0))
 		}
-		table := r.CheckTable(1)
-		r.Push(overTables)
-		r.Push(table)
-		r.Call(1, 3)
-		return 3
-	})
+		return r.Delegate(overTables)
+	}
 }
 
 // nextElement is the iterator of overSequences. It goes by the length, so an element that is no entity does not end it.
-func (r *runner) nextElement(*lua.LState) int {
-	v := held[view](r.Get(1))
+func (r *runner) nextElement(*lua.State) int {
+	v := held[view](r.Arg(1))
 	if v.node == nil || !v.isSequence() {
 		r.ArgError(1, "a list is wanted")
 	}
-	key := r.CheckNumber(2) + 1
+	key := lua.Number(r.CheckNumber(2) + 1)
 	i, ok := indexIn(key, v.length())
 	if !ok {
-		return r.result(lua.LNil)
+		return r.Return(lua.Nil)
 	}
-	r.Push(key)
-	r.Push(r.partValue(v, i))
-	return 2
+	return r.Return(key, r.partValue(v, i))
 }

@@ -1,9 +1,8 @@
 package script
 
 import (
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems/script/internal/lua"
 )
 
 // A view of a list's element must behave like a reference to a table within a Lua table, or else a swap such as
@@ -25,31 +24,39 @@ type listKey struct {
 
 // knownParts is what a view of a list, or of something in one, has handed out.
 type knownParts struct {
-	parts  []lua.LValue // by index: the view of a part, or nil; later ones may be missing
-	frozen bool         // parts is complete, with scalars too, and the world is no longer asked
+	parts  []lua.Value // by index: the view of a part, or nil; later ones may be missing
+	frozen bool        // parts is complete, with scalars too, and the world is no longer asked
 }
 
-func (k *knownParts) at(i int) lua.LValue {
+func (k *knownParts) at(i int) lua.Value {
 	if i < len(k.parts) {
 		return k.parts[i]
 	}
-	return nil
+	return lua.Nil
 }
 
-func (k *knownParts) set(i int, part lua.LValue) {
+func (k *knownParts) set(i int, part lua.Value) {
 	for len(k.parts) <= i {
-		k.parts = append(k.parts, nil)
+		k.parts = append(k.parts, lua.Nil)
 	}
 	k.parts[i] = part
 }
 
 // listView returns the run's one view of an entity's list.
-func (r *runner) listView(c *component, e soa.Entity) lua.LValue {
+func (r *runner) listView(c *component, e soa.Entity) lua.Value {
 	key := listKey{component: c, entity: e}
-	if r.lists[key] == nil {
+	if r.lists[key].IsNil() {
 		r.lists[key] = r.value(view{node: c.node, entity: e, owner: c, known: new(knownParts)})
 	}
 	return r.lists[key]
+}
+
+// Held makes the parts that a view keeps count towards the script's memory.
+func (v view) Held() []lua.Value {
+	if v.known == nil {
+		return nil
+	}
+	return v.known.parts
 }
 
 func (v view) isFrozen() bool { return v.known != nil && v.known.frozen }
@@ -75,12 +82,12 @@ func (n *node) child(i int) *node {
 }
 
 // partValue returns a part or an element of any view.
-func (r *runner) partValue(v view, i int) lua.LValue {
+func (r *runner) partValue(v view, i int) lua.Value {
 	part := view{node: v.child(i), entity: v.entity, owner: v.owner}
 	switch {
 	case v.known == nil:
 		return r.value(part)
-	case v.known.at(i) != nil:
+	case v.known.frozen || !v.known.at(i).IsNil():
 		return v.known.at(i)
 	case part.Kind() < soa.Vector:
 		return r.value(part) // a scalar, which is a copy already
@@ -91,16 +98,16 @@ func (r *runner) partValue(v view, i int) lua.LValue {
 }
 
 // setPart sets a part or an element of any view.
-func (r *runner) setPart(v view, i int, value lua.LValue) {
-	if v.known != nil && v.known.at(i) != nil {
+func (r *runner) setPart(v view, i int, value lua.Value) {
+	if v.known != nil && !v.known.at(i).IsNil() {
 		r.freeze(v.known.at(i))
-		v.known.set(i, nil)
+		v.known.set(i, lua.Nil)
 	}
 	r.assign(v.child(i), v.entity, value)
 }
 
 // freeze makes a view within a list keep the value that it shows now. It leaves any other value alone.
-func (r *runner) freeze(value lua.LValue) {
+func (r *runner) freeze(value lua.Value) {
 	v := held[view](value)
 	if v.known == nil || v.known.frozen {
 		return
@@ -111,18 +118,19 @@ func (r *runner) freeze(value lua.LValue) {
 		v.known.set(i, part)
 	}
 	v.known.frozen = true
+	r.Allocated(len(v.known.parts))
 }
 
 // renumber points the views of v's parts, from the given one on, at the indices that they now have.
 func (v view) renumber(first int) {
 	for i := first; i < len(v.known.parts); i++ {
-		data, ok := v.known.parts[i].(*lua.LUserData)
-		if !ok {
+		data := v.known.parts[i].Userdata()
+		if data == nil {
 			continue
 		}
-		part := held[view](data)
+		part := held[view](v.known.parts[i])
 		part.node = v.child(i)
-		data.Value = part
+		data.Data = part
 		part.renumber(0)
 	}
 }
@@ -130,7 +138,7 @@ func (v view) renumber(first int) {
 func (r *runner) mustWriteThrough(v view) {
 	r.mustWrite(v.owner, v.path)
 	if v.isFrozen() {
-		r.RaiseError("%s has been replaced or removed, so this view of it can only be read; "+
+		r.Raise("%s has been replaced or removed, so this view of it can only be read; "+
 			"take a new one from the entity", v.path)
 	}
 }

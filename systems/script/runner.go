@@ -1,47 +1,18 @@
 package script
 
 import (
-	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"slices"
-	"strings"
-
-	lua "github.com/yuin/gopher-lua"
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/script/internal/lua"
 	"github.com/skein/skein/vec"
 )
-
-const maxInstructions = 10_000_000
-
-// A meter is a context that ends after a number of instructions, as the interpreter asks
-// for Done before each. So a script stops at the same place on any machine.
-type meter struct {
-	context.Context //nolint:containedctx // it is one itself
-	left            int
-}
-
-var ended = func() chan struct{} {
-	c := make(chan struct{})
-	close(c)
-	return c
-}()
-
-func (m *meter) Done() <-chan struct{} {
-	if m.left--; m.left < 0 {
-		return ended
-	}
-	return nil
-}
-
-func (*meter) Err() error {
-	return errors.New("one call has run 10 million instructions; is this an endless loop?")
-}
 
 // A runner is the system of one script, through all its versions.
 type runner struct {
@@ -60,19 +31,21 @@ type runner struct {
 	faulty        error    // why there is no current one
 	complaint     string   // the last error that was logged
 
-	*lua.LState
-	meter   meter
-	globals *lua.LTable // the metatable of each run's own
-	metas   struct{ entity, view, vector *lua.LTable }
+	*lua.State
+	classes struct{ entity, view, vector *lua.Class }
+	methods struct {
+		vector               map[string]lua.Value
+		insert, remove, copy lua.Value
+	}
 	queries map[string]*soa.Query
 	drafts  map[string]*draft
 
 	// The run under way.
 	ctx      systems.Context
 	running  bool
-	table    *lua.LTable
-	entities map[soa.Entity]*lua.LUserData
-	lists    map[listKey]lua.LValue // see listview.go
+	table    *lua.Table
+	entities map[soa.Entity]lua.Value
+	lists    map[listKey]lua.Value // see listview.go
 	list     []soa.Entity
 	random   vec.Rand
 }
@@ -80,13 +53,12 @@ type runner struct {
 func newRunner(s *systems.Schedule, ref asset.Ref[Source], name string) *runner {
 	r := &runner{
 		schedule: s, ref: ref, name: name, access: s.World().NewAccess(), publishers: map[string]*event{}, listening: map[string]bool{},
-		LState: lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 200, RegistryMaxSize: 1 << 20}), meter: meter{Context: context.Background()},
-		queries: map[string]*soa.Query{}, drafts: map[string]*draft{}, entities: map[soa.Entity]*lua.LUserData{},
+		queries: map[string]*soa.Query{}, drafts: map[string]*draft{}, entities: map[soa.Entity]lua.Value{},
 	}
-	r.lists = map[listKey]lua.LValue{}
+	r.State = lua.NewState()
+	r.lists = map[listKey]lua.Value{}
 	r.system = s.Run(name, r.access, r.step)
-	r.furnish()
-	r.SetContext(&r.meter)
+	r.defineGlobals()
 	return r
 }
 
@@ -118,28 +90,12 @@ func (r *runner) evaluate(source *Source) error {
 	r.running = false
 	clear(r.entities)
 	clear(r.lists)
-	chunk := r.NewFunctionFromProto(source.code)
-	chunk.Env = r.NewTable()
-	chunk.Env.Metatable = r.globals
-	result, err := r.call(source, chunk)
-	if r.table, _ = result.(*lua.LTable); err == nil && r.table == nil {
+	result, err := r.Run(source.code)
+	r.table = result.Table()
+	if err == nil && r.table == nil {
 		err = errors.New(source.File + ": it must end by returning a table, such as {step = function(dt) end}")
 	}
 	return err
-}
-
-func (r *runner) call(source *Source, function lua.LValue, args ...lua.LValue) (lua.LValue, error) {
-	r.meter.left = maxInstructions
-	err := r.CallByParam(lua.P{Fn: function, NRet: 1, Protect: true}, args...)
-	if failure, ok := errors.AsType[*lua.ApiError](err); ok {
-		message := strings.TrimSpace(r.describe(failure.Object))
-		if !strings.HasPrefix(message, source.File+":") {
-			message = source.File + ": " + message
-		}
-		return nil, errors.New(message)
-	}
-	defer r.Pop(1)
-	return r.Get(-1), err
 }
 
 // seed keys the random numbers by the script too, so that two do not draw the same.
@@ -163,23 +119,23 @@ func (r *runner) step(ctx systems.Context) error {
 }
 
 func (r *runner) tryStep() error {
-	v, dt := r.current, lua.LNumber(r.ctx.Dt())
+	v, dt := r.current, lua.Number(float64(r.ctx.Dt()))
 	if err := r.evaluate(v.Source); err != nil {
 		return err
 	}
 	r.running = true
-	if step := r.table.RawGetString("step"); step != lua.LNil {
+	if step := r.table.Field("step"); !step.IsNil() {
 		r.seed(soa.Entity{}, 0)
-		if _, err := r.call(v.Source, step, dt); err != nil {
+		if _, err := r.Call(step, dt); err != nil {
 			return err
 		}
 	}
-	if each := r.table.RawGetString("each"); each != lua.LNil {
+	if each := r.table.Field("each"); !each.IsNil() {
 		r.list = v.query.AppendEntities(r.list[:0])
 		r.ctx.Count(len(r.list))
 		for _, e := range r.list {
 			r.seed(e, 0)
-			if _, err := r.call(v.Source, each, r.entity(e), dt); err != nil {
+			if _, err := r.Call(each, r.entity(e), dt); err != nil {
 				return err
 			}
 		}
@@ -200,17 +156,17 @@ func (r *runner) listener(name string, fields *node) func(ctx systems.Context, i
 		if err == nil {
 			r.running = true
 			r.seed(soa.Entity{}, stream+uint64(i))
-			_, err = r.call(v.Source, r.handler(name), r.value(view{node: fields}))
+			_, err = r.Call(r.handler(name), r.value(view{node: fields}))
 		}
 		return r.survive(err)
 	}
 }
 
-func (r *runner) handler(event string) lua.LValue {
-	if on, ok := r.table.RawGetString("on").(*lua.LTable); ok {
-		return on.RawGetString(event)
+func (r *runner) handler(event string) lua.Value {
+	if on := r.table.Field("on").Table(); on != nil {
+		return on.Field(event)
 	}
-	return lua.LNil
+	return lua.Nil
 }
 
 // survive goes back to the last good version. With none, the error ends the run, unless

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-	"github.com/yuin/gopher-lua/parse"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -18,6 +16,7 @@ import (
 	"github.com/skein/skein/scene"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/script/internal/lua"
 )
 
 const maxSourceSize = 1 << 20
@@ -30,7 +29,7 @@ type Source struct {
 	File string // for messages, and for the name of its system
 	Text string
 
-	code *lua.FunctionProto // nil until it has been compiled
+	code *lua.Program // nil until it has been compiled
 }
 
 func (s *Source) compile() error {
@@ -41,27 +40,8 @@ func (s *Source) compile() error {
 		return errors.New("it is over the limit of 1 MiB")
 	}
 	decoded := transform.NewReader(strings.NewReader(s.Text), unicode.BOMOverride(transform.Nop))
-	statements, err := parse.Parse(decoded, s.File)
-	if err == nil {
-		s.code, err = lua.Compile(statements, s.File)
-	}
-	return s.explain(err)
-}
-
-// explain makes an error of the parser or the compiler begin with the file and the line.
-func (s *Source) explain(err error) error {
-	if syntax, ok := errors.AsType[*parse.Error](err); ok {
-		line := syntax.Pos.Line
-		near := fmt.Sprintf("near %.40q", syntax.Token)
-		if line < 1 {
-			line = 1 + strings.Count(strings.TrimSpace(s.Text), "\n")
-			near = "at the end of the file"
-		}
-		return fmt.Errorf("%s:%d: %s %s", s.File, line, strings.TrimSpace(syntax.Message), near)
-	}
-	if wrong, ok := errors.AsType[*lua.CompileError](err); ok {
-		return fmt.Errorf("%s:%d: %s", s.File, wrong.Line, wrong.Message)
-	}
+	var err error
+	s.code, err = lua.Compile(s.File, decoded)
 	return err
 }
 

@@ -143,9 +143,6 @@ func TestSavingReloadsAndAnErrorKeepsTheLastGoodVersion(t *testing.T) {
 func FuzzScript(f *testing.F) {
 	f.Add(`return {writes = {"memory"}, spawns = true, each = function(e) e.memory.values[1] = vec(1, 2):length() add(e, {tint = {r = 3}}) end}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Contains(text, "..") || strings.Contains(text, "concat") {
-			t.Skip("it could double a string until memory runs out")
-		}
 		r, err := start(t, text)
 		if err == nil {
 			err = r.step()

@@ -1,9 +1,8 @@
 package script
 
 import (
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems/script/internal/lua"
 	"github.com/skein/skein/vec"
 )
 
@@ -28,16 +27,17 @@ func (v vector) scaled(k float32) vector {
 	return v
 }
 
-func (r *runner) vector(value lua.LValue) (v vector) {
+func (r *runner) vector(value lua.Value) (v vector) {
 	switch from := held[view](value); {
 	case holds[vector](value):
 		return held[vector](value)
 	case from.node == nil || from.Kind() != soa.Vector:
-		r.RaiseError("%s is not a vector", r.describe(value))
+		r.Raise("%s is not a vector", r.describe(value))
 	case from.isFrozen():
 		v.n = from.length()
-		for i, number := range from.known.parts {
-			v.x[i] = float32(lua.LVAsNumber(number))
+		for i, part := range from.known.parts {
+			number, _ := part.Number()
+			v.x[i] = float32(number)
 		}
 	default:
 		for i, part := range from.parts {
@@ -47,25 +47,25 @@ func (r *runner) vector(value lua.LValue) (v vector) {
 	return v
 }
 
-func (r *runner) arg(i int) vector     { return r.vector(r.Get(i)) }
+func (r *runner) arg(i int) vector     { return r.vector(r.Arg(i)) }
 func (r *runner) number(i int) float32 { return float32(r.CheckNumber(i)) }
 func (r *runner) give(v vector) int {
-	return r.result(&lua.LUserData{Value: v, Metatable: r.metas.vector})
+	return r.Return(r.NewUserdata(v, r.classes.vector))
 }
-func (r *runner) giveNumber(x float32) int { return r.result(lua.LNumber(x)) }
+func (r *runner) giveNumber(x float32) int { return r.Return(lua.Number(float64(x))) }
 
 // arithmetic works part by part, and takes a number for either side.
-func (r *runner) arithmetic(op func(a, b float32) float32) lua.LGFunction {
+func (r *runner) arithmetic(op func(a, b float32) float32) lua.Function {
 	side := func(i int) vector {
-		if x, ok := r.Get(i).(lua.LNumber); ok {
+		if x, ok := r.Arg(i).Number(); ok {
 			return vector{x: [4]float32{float32(x), float32(x), float32(x), float32(x)}}
 		}
 		return r.arg(i)
 	}
-	return func(*lua.LState) int {
+	return func(*lua.State) int {
 		a, b := side(1), side(2)
 		if a.n != b.n && a.n > 0 && b.n > 0 {
-			r.RaiseError("one vector has %d numbers, and the other %d", a.n, b.n)
+			r.Raise("one vector has %d numbers, and the other %d", a.n, b.n)
 		}
 		out := vector{n: max(a.n, b.n)}
 		for i := range out.n {
@@ -75,54 +75,60 @@ func (r *runner) arithmetic(op func(a, b float32) float32) lua.LGFunction {
 	}
 }
 
-func (r *runner) vectorMeta() *lua.LTable {
-	return r.SetFuncs(r.NewTable(), map[string]lua.LGFunction{
-		"__add": r.arithmetic(func(a, b float32) float32 { return a + b }),
-		"__sub": r.arithmetic(func(a, b float32) float32 { return a - b }),
-		"__mul": r.arithmetic(func(a, b float32) float32 { return a * b }),
-		"__div": r.arithmetic(func(a, b float32) float32 { return a / b }),
-		"__unm": func(*lua.LState) int { return r.give(r.arg(1).scaled(-1)) },
-		"__index": func(*lua.LState) int {
+func (r *runner) vectorClass() *lua.Class {
+	return &lua.Class{
+		Add:      r.arithmetic(func(a, b float32) float32 { return a + b }),
+		Subtract: r.arithmetic(func(a, b float32) float32 { return a - b }),
+		Multiply: r.arithmetic(func(a, b float32) float32 { return a * b }),
+		Divide:   r.arithmetic(func(a, b float32) float32 { return a / b }),
+		Negate:   func(*lua.State) int { return r.give(r.arg(1).scaled(-1)) },
+		Index: func(*lua.State) int {
 			v, key := r.arg(1), r.CheckString(2)
 			for i, axis := range "xyzw"[:v.n] {
 				if key == string(axis) {
 					return r.giveNumber(v.x[i])
 				}
 			}
-			if r.metas.vector.RawGetString(key) == lua.LNil {
-				r.RaiseError("a vector of %d numbers has no %q", v.n, key)
+			method, ok := r.methods.vector[key]
+			if !ok {
+				r.Raise("a vector of %d numbers has no %q", v.n, key)
 			}
-			return r.result(r.metas.vector.RawGetString(key))
+			return r.Return(method)
 		},
-		"__newindex": func(*lua.LState) int {
-			r.RaiseError("a vector that is in no component cannot be changed; make another with vec(x, y, z)")
+		NewIndex: func(*lua.State) int {
+			r.Raise("a vector that is in no component cannot be changed; make another with vec(x, y, z)")
 			return 0
 		},
-		"copy":   func(*lua.LState) int { return r.give(r.arg(1)) },
-		"length": func(*lua.LState) int { return r.giveNumber(vec.Sqrt(r.arg(1).dot(r.arg(1)))) },
-		"dot":    func(*lua.LState) int { return r.giveNumber(r.arg(1).dot(r.arg(2))) },
-		"cross":  func(*lua.LState) int { return r.give(fromVec3(r.arg(1).vec3().Cross(r.arg(2).vec3()))) },
-		"normalize": func(*lua.LState) int {
+	}
+}
+
+func (r *runner) vectorMethods() map[string]lua.Function {
+	return map[string]lua.Function{
+		"copy":   func(*lua.State) int { return r.give(r.arg(1)) },
+		"length": func(*lua.State) int { return r.giveNumber(vec.Sqrt(r.arg(1).dot(r.arg(1)))) },
+		"dot":    func(*lua.State) int { return r.giveNumber(r.arg(1).dot(r.arg(2))) },
+		"cross":  func(*lua.State) int { return r.give(fromVec3(r.arg(1).vec3().Cross(r.arg(2).vec3()))) },
+		"normalize": func(*lua.State) int {
 			v := r.arg(1)
 			return r.give(v.scaled(1 / max(vec.Sqrt(v.dot(v)), 1e-30)))
 		},
-		"rotate":  func(*lua.LState) int { return r.give(fromVec3(r.arg(1).quat().Rotate(r.arg(2).vec3()))) },
-		"inverse": func(*lua.LState) int { return r.give(fromQuat(r.arg(1).quat().Inverse())) },
-		"times":   func(*lua.LState) int { return r.give(fromQuat(r.arg(1).quat().Mul(r.arg(2).quat()).Normalize())) },
-		"slerp":   func(*lua.LState) int { return r.give(fromQuat(r.arg(1).quat().Slerp(r.arg(2).quat(), r.number(3)))) },
-	})
+		"rotate":  func(*lua.State) int { return r.give(fromVec3(r.arg(1).quat().Rotate(r.arg(2).vec3()))) },
+		"inverse": func(*lua.State) int { return r.give(fromQuat(r.arg(1).quat().Inverse())) },
+		"times":   func(*lua.State) int { return r.give(fromQuat(r.arg(1).quat().Mul(r.arg(2).quat()).Normalize())) },
+		"slerp":   func(*lua.State) int { return r.give(fromQuat(r.arg(1).quat().Slerp(r.arg(2).quat(), r.number(3)))) },
+	}
 }
 
-func (r *runner) vectorFunctions() map[string]lua.LGFunction {
-	return map[string]lua.LGFunction{
-		"vec": func(*lua.LState) int {
-			v := vector{n: min(max(r.GetTop(), 2), 4)}
+func (r *runner) vectorFunctions() map[string]lua.Function {
+	return map[string]lua.Function{
+		"vec": func(*lua.State) int {
+			v := vector{n: min(max(r.Top(), 2), 4)}
 			for i := range v.n {
 				v.x[i] = r.number(i + 1)
 			}
 			return r.give(v)
 		},
-		"axis_angle": func(*lua.LState) int { return r.give(fromQuat(vec.AxisAngle(r.arg(1).vec3(), r.number(2)))) },
-		"look_along": func(*lua.LState) int { return r.give(fromQuat(vec.LookAlong(r.arg(1).vec3(), r.arg(2).vec3()))) },
+		"axis_angle": func(*lua.State) int { return r.give(fromQuat(vec.AxisAngle(r.arg(1).vec3(), r.number(2)))) },
+		"look_along": func(*lua.State) int { return r.give(fromQuat(vec.LookAlong(r.arg(1).vec3(), r.arg(2).vec3()))) },
 	}
 }

@@ -3,42 +3,41 @@ package script
 import (
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/script/internal/lua"
 	"github.com/skein/skein/vec"
 )
 
 // This file is what a script can do to the simulation.
 
 // entity returns one value for each entity, so that they compare and can be keys.
-func (r *runner) entity(e soa.Entity) lua.LValue {
+func (r *runner) entity(e soa.Entity) lua.Value {
 	if e == (soa.Entity{}) {
-		return lua.LNil
+		return lua.Nil
 	}
-	if r.entities[e] == nil {
-		r.entities[e] = &lua.LUserData{Value: e, Metatable: r.metas.entity}
+	if r.entities[e].IsNil() {
+		r.entities[e] = r.NewUserdata(e, r.classes.entity)
 	}
 	return r.entities[e]
 }
 
 func (r *runner) checkEntity(i int) soa.Entity {
-	if !holds[soa.Entity](r.Get(i)) {
+	if !holds[soa.Entity](r.Arg(i)) {
 		r.ArgError(i, "an entity is wanted")
 	}
-	return held[soa.Entity](r.Get(i))
+	return held[soa.Entity](r.Arg(i))
 }
 
 func (r *runner) mustRun() {
 	if !r.running {
-		r.RaiseError("the simulation can only be used inside step, each and on")
+		r.Raise("the simulation can only be used inside step, each and on")
 	}
 }
 
 func (r *runner) mustWrite(c *component, path string) {
 	if c == nil || !c.write {
-		r.RaiseError("%s can only be read; list its component in writes", path)
+		r.Raise("%s can only be read; list its component in writes", path)
 	}
 }
 
@@ -50,39 +49,39 @@ func (r *runner) component(name string, singleton bool) *component {
 		c = r.current.components[strings.ReplaceAll(name, "_", " ")]
 	}
 	if c == nil {
-		r.RaiseError("%q is not declared; list it in reads or writes", name)
+		r.Raise("%q is not declared; list it in reads or writes", name)
 	} else if (c.Storage() == soa.InSingleton) != singleton {
-		r.RaiseError("a singleton is world.NAME, and a component is e.NAME; %q is the other", name)
+		r.Raise("a singleton is world.NAME, and a component is e.NAME; %q is the other", name)
 	}
 	return c
 }
 
-// holderMeta serves entities, and the world for its singletons.
-func (r *runner) holderMeta(singleton bool) *lua.LTable {
-	return r.SetFuncs(r.NewTable(), map[string]lua.LGFunction{
-		"__index": func(*lua.LState) int {
-			c, e := r.component(r.CheckString(2), singleton), held[soa.Entity](r.Get(1))
+// holderClass serves entities, and the world for its singletons.
+func (r *runner) holderClass(singleton bool) *lua.Class {
+	return &lua.Class{
+		Index: func(*lua.State) int {
+			c, e := r.component(r.CheckString(2), singleton), held[soa.Entity](r.Arg(1))
 			if !singleton && !c.Has(e) {
-				return r.result(lua.LNil)
+				return r.Return(lua.Nil)
 			}
 			if c.Kind() == soa.Slice {
-				return r.result(r.listView(c, e))
+				return r.Return(r.listView(c, e))
 			}
-			return r.result(r.value(view{node: c.node, entity: e, owner: c}))
+			return r.Return(r.value(view{node: c.node, entity: e, owner: c}))
 		},
-		"__newindex": func(*lua.LState) int {
-			c, e := r.component(r.CheckString(2), singleton), held[soa.Entity](r.Get(1))
+		NewIndex: func(*lua.State) int {
+			c, e := r.component(r.CheckString(2), singleton), held[soa.Entity](r.Arg(1))
 			if r.mustWrite(c, c.path); !singleton && !c.Has(e) {
-				r.RaiseError("%v has no %s; give it one with add", e, c.path)
+				r.Raise("%v has no %s; give it one with add", e, c.path)
 			}
 			if c.Kind() == soa.Slice {
-				r.replaceList(c, e, r.Get(3))
+				r.replaceList(c, e, r.Arg(3))
 			} else {
-				r.assign(c.node, e, r.Get(3))
+				r.assign(c.node, e, r.Arg(3))
 			}
 			return 0
 		},
-	})
+	}
 }
 
 type draft struct {
@@ -96,7 +95,7 @@ func (r *runner) schema(name string) soa.Schema {
 		s, ok = r.schedule.World().Schema(strings.ReplaceAll(name, "_", " "))
 	}
 	if !ok || s.Storage() == soa.InSingleton {
-		r.RaiseError("there is no component %q", name)
+		r.Raise("there is no component %q", name)
 	}
 	return s
 }
@@ -104,7 +103,7 @@ func (r *runner) schema(name string) soa.Schema {
 // values reads a table of components.
 func (r *runner) values(arg int) (values []soa.Value) {
 	table := r.CheckTable(arg)
-	for k, v := table.Next(lua.LNil); k != lua.LNil; k, v = table.Next(k) {
+	for k, v := range table.All() {
 		name := r.describe(k)
 		if r.drafts[name] == nil {
 			d := r.schema(name).NewDraft()
@@ -120,45 +119,45 @@ func (r *runner) values(arg int) (values []soa.Value) {
 
 func (r *runner) later() *soa.Buffer {
 	if r.mustRun(); !r.current.spawns {
-		r.RaiseError("spawn, despawn, add and remove need spawns = true in the script's table")
+		r.Raise("spawn, despawn, add and remove need spawns = true in the script's table")
 	}
 	return r.commands.At(0)
 }
 
-func (r *runner) worldFunctions() map[string]lua.LGFunction {
-	return map[string]lua.LGFunction{
-		"spawn": func(*lua.LState) int {
+func (r *runner) worldFunctions() map[string]lua.Function {
+	return map[string]lua.Function{
+		"spawn": func(*lua.State) int {
 			r.later().Spawn(r.values(1)...)
 			return 0
 		},
-		"despawn": func(*lua.LState) int {
+		"despawn": func(*lua.State) int {
 			r.later().Despawn(r.checkEntity(1))
 			return 0
 		},
-		"add": func(*lua.LState) int {
+		"add": func(*lua.State) int {
 			r.later().Add(r.checkEntity(1), r.values(2)...)
 			return 0
 		},
-		"remove": func(*lua.LState) int {
+		"remove": func(*lua.State) int {
 			r.later().Remove(r.checkEntity(1), r.schema(r.CheckString(2)))
 			return 0
 		},
-		"alive": func(*lua.LState) int {
-			return r.result(lua.LBool(r.schedule.World().Alive(held[soa.Entity](r.Get(1)))))
+		"alive": func(*lua.State) int {
+			return r.Return(lua.Bool(r.schedule.World().Alive(held[soa.Entity](r.Arg(1)))))
 		},
 		"entities": r.find,
 		"publish":  r.publish,
-		"step_number": func(*lua.LState) int {
+		"step_number": func(*lua.State) int {
 			r.mustRun()
-			return r.result(lua.LNumber(r.ctx.Step()))
+			return r.Return(lua.Number(float64(r.ctx.Step())))
 		},
 	}
 }
 
-func (r *runner) find(*lua.LState) int {
+func (r *runner) find(*lua.State) int {
 	r.mustRun()
 	var names []string
-	for i := range max(1, r.GetTop()) {
+	for i := range max(1, r.Top()) {
 		names = append(names, r.CheckString(i+1))
 	}
 	key := strings.Join(names, "\x00")
@@ -170,47 +169,47 @@ func (r *runner) find(*lua.LState) int {
 		r.queries[key] = q
 	}
 	list := r.NewTable()
-	for _, e := range r.queries[key].AppendEntities(nil) {
-		list.Append(r.entity(e))
+	for i, e := range r.queries[key].AppendEntities(nil) {
+		r.Set(list, lua.Int(i+1), r.entity(e))
 	}
-	r.meter.left -= list.Len()
-	return r.result(list)
+	r.Charge(list.Len())
+	return r.Return(list.Value())
 }
 
-func (r *runner) publish(*lua.LState) int {
+func (r *runner) publish(*lua.State) int {
 	r.mustRun()
 	e := r.current.publishers[r.CheckString(1)]
 	if e == nil {
-		r.RaiseError("the event %q is not declared; list it in publishes", r.CheckString(1))
+		r.Raise("the event %q is not declared; list it in publishes", r.CheckString(1))
 	}
-	if r.GetTop() > 1 {
-		r.assign(e.node, soa.Entity{}, r.Get(2))
+	if r.Top() > 1 {
+		r.assign(e.node, soa.Entity{}, r.Arg(2))
 	}
 	e.publish()
 	return 0
 }
 
-func (r *runner) inputFunctions() map[string]lua.LGFunction {
+func (r *runner) inputFunctions() map[string]lua.Function {
 	input := func() *systems.Input {
 		r.mustRun()
 		return r.ctx.Input()
 	}
-	key := func(test func(in *systems.Input, k systems.Key) bool) lua.LGFunction {
-		return func(*lua.LState) int {
+	key := func(test func(in *systems.Input, k systems.Key) bool) lua.Function {
+		return func(*lua.State) int {
 			k, ok := r.schedule.Device().Key(r.CheckString(1))
 			if !ok {
-				r.RaiseError(`there is no key or action %q; keys are named as in "w", "space" and "mouse_left"`, r.CheckString(1))
+				r.Raise(`there is no key or action %q; keys are named as in "w", "space" and "mouse_left"`, r.CheckString(1))
 			}
-			return r.result(lua.LBool(test(input(), k)))
+			return r.Return(lua.Bool(test(input(), k)))
 		}
 	}
-	pair := func(get func(in *systems.Input) vec.Vec2) lua.LGFunction {
-		return func(*lua.LState) int {
+	pair := func(get func(in *systems.Input) vec.Vec2) lua.Function {
+		return func(*lua.State) int {
 			v := get(input())
 			return r.give(vector{[4]float32{v.X, v.Y}, 2})
 		}
 	}
-	return map[string]lua.LGFunction{
+	return map[string]lua.Function{
 		"down": key((*systems.Input).Down), "pressed": key((*systems.Input).Pressed), "released": key((*systems.Input).Released),
 		"pointer": pair((*systems.Input).Pointer), "motion": pair((*systems.Input).Motion), "wheel": pair((*systems.Input).Wheel),
 	}
