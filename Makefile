@@ -7,7 +7,7 @@ CORE := . ./jobs ./soa ./spatial ./profiler ./vec ./systems ./systems/compiled .
 SIMULATION := $(CORE) ./systems/... ./scene ./examples/... ./internal/kernel/...
 
 .PHONY: build view dist test vet generate generated api api-record variants race tagged arm64 wasm
-.PHONY: display editor packing windows installing browser outside cluster busy lint fuzz benchmarks ci
+.PHONY: display editor packing windows installing browser outside lua cluster busy lint fuzz benchmarks ci
 
 build:
 	go build -o bin/skein ./cmd/skein
@@ -94,6 +94,9 @@ outside: bin/.python
 
 bin/.python:
 	micromamba create -q -y -p $(CURDIR)/$@ -c conda-forge pyarrow ase
+
+lua:
+	SKEIN_LUA=lua5.1 go test -count=1 -run Lua51 ./systems/script
 
 cluster:
 	SKEIN_SLURM=1 go test -count=1 -run Slurm -v $(if $(filter 0,$(shell id -u)),,-exec "sudo -E env PATH=$$PATH") ./cmd/skein

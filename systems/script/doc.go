@@ -10,5 +10,6 @@
 //
 // The whole file runs again at the top of each step, so nothing but components carries over
 // and snapshots hold all state. It has no files, no clock and no operating system. A call is
-// stopped after 10 million instructions. Scripts are the only systems that allocate.
+// stopped after 10 million instructions, or once the script holds over 256 MiB. Scripts are the
+// only systems that allocate.
 package script

@@ -46,7 +46,11 @@ func (s *Source) compile() error {
 }
 
 func readSource(f *asset.File) (*Source, error) {
-	source := &Source{File: f.Name, Text: string(bytes.ToValidUTF8(f.Data, []byte("\ufffd")))}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), f.Data)
+	if err != nil {
+		return nil, err
+	}
+	source := &Source{File: f.Name, Text: string(bytes.ToValidUTF8(text, []byte("\ufffd")))}
 	return source, source.compile()
 }
 

@@ -2,6 +2,7 @@ package script_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -142,12 +143,17 @@ func TestSavingReloadsAndAnErrorKeepsTheLastGoodVersion(t *testing.T) {
 
 func FuzzScript(f *testing.F) {
 	f.Add(`return {writes = {"memory"}, spawns = true, each = function(e) e.memory.values[1] = vec(1, 2):length() add(e, {tint = {r = 3}}) end}`)
+	f.Add(`for i = 1, 3 do if i == 2 then goto next end local f = function() return i end ::next:: end return {}`)
+	files, _ := filepath.Glob("testdata/lua51/*.lua")
+	for _, file := range files {
+		f.Add(withPrelude(f, readFile(f, file)))
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		r, err := start(t, text)
 		if err == nil {
 			err = r.step()
 		}
-		if err != nil && !strings.Contains(err.Error(), "a.lua") {
+		if err != nil && (!strings.Contains(err.Error(), "a.lua") || strings.Contains(err.Error(), "runtime error")) {
 			t.Error(err)
 		}
 	})

@@ -93,9 +93,14 @@ func (c *compiler) operand(e ast.Expr) operand {
 	return operand{value: c.expression(e)}
 }
 
-func (o operand) start(s *State) (v Value) {
-	if o.value != nil {
-		v = o.value(s)
+// start keeps the value on the stack until finish, so that a census finds it. A number holds no memory.
+func (o operand) start(s *State) Value {
+	if o.value == nil {
+		return Nil
+	}
+	v := o.value(s)
+	if !v.isNumber() {
+		s.Push(v)
 	}
 	return v
 }
@@ -103,6 +108,9 @@ func (o operand) start(s *State) (v Value) {
 func (o operand) finish(s *State, started Value) Value {
 	if o.value == nil {
 		return s.stack[s.base+o.slot]
+	}
+	if !started.isNumber() {
+		s.stack = s.stack[:len(s.stack)-1]
 	}
 	return started
 }

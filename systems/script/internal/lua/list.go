@@ -130,8 +130,10 @@ func (c *compiler) constructor(e *ast.TableExpr) expression {
 		batch, first := len(s.stack), 1
 		for _, next := range items {
 			if next.key != nil {
-				key := next.key(s)
-				s.Set(t, key, next.value(s))
+				at := len(s.stack)
+				s.Push(next.key(s))
+				value := next.value(s)
+				s.Set(t, s.takeFirst(at), value)
 				continue
 			}
 			s.Push(next.value(s))

@@ -76,15 +76,19 @@ func (s *State) loopNumber(v Value, role string) float64 {
 }
 
 func (c *compiler) numericLoop(node *ast.NumberForStmt) action {
-	start, end, stride := c.expression(node.Init), c.expression(node.Limit), constant(Int(1))
+	bounds := list{single: []expression{c.expression(node.Init), c.expression(node.Limit), constant(Int(1))}}
 	if node.Step != nil {
-		stride = c.expression(node.Step)
+		bounds.single[2] = c.expression(node.Step)
 	}
 	line := node.Line()
 	body := c.loopBody(line, []string{node.Name}, node.Stmts)
 	return func(s *State) outcome {
-		from, to, by := start(s), end(s), stride(s)
-		i, limit, step := s.loopNumber(from, "initial value"), s.loopNumber(to, "limit"), s.loopNumber(by, "step")
+		at := len(s.stack)
+		bounds.push(s)
+		i := s.loopNumber(s.stack[at], "initial value")
+		limit := s.loopNumber(s.stack[at+1], "limit")
+		step := s.loopNumber(s.stack[at+2], "step")
+		s.stack = s.stack[:at]
 		i -= step // Lua steps back and then forth, which can round the first value
 		for i += step; step > 0 && i <= limit || !(step > 0) && limit <= i; i += step {
 			s.stack[s.base+body.firstSlot] = Number(i)

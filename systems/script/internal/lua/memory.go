@@ -44,6 +44,7 @@ func (s *State) reserve(size int) {
 
 // recount takes a census. The new bytes are those that it may not be able to reach yet.
 func (s *State) recount(newBytes int) {
+	clear(s.stack[len(s.stack):cap(s.stack)]) // or Go would keep what is not counted
 	s.censuses++
 	c := census{mark: s.censuses, total: len(s.stack) * valueSize}
 	c.visitAll(s.stack)

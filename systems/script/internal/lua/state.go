@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -166,5 +167,6 @@ func (s *State) chargeCopy(bytes int) { s.Charge(bytes >> 12) }
 
 // panicked turns the panic of a Go function into an error, as a script may have misused the API behind it.
 func (s *State) panicked(cause any) *failure {
-	return &failure{value: Constant(s.Where() + fmt.Sprint(cause))}
+	_, isBug := cause.(runtime.Error) // which pcall should not hide
+	return &failure{value: Constant(s.Where() + fmt.Sprint(cause)), fatal: isBug}
 }

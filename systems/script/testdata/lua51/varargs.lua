@@ -1,0 +1,17 @@
+local function id(...) return ... end
+local function count(...) return select("#", ...) end
+show(count(), count(nil), count(nil, nil), count(id()), count((id())), count(id(1, 2), id(3, 4)))
+show(id(1, nil, 3)) show((id(1, 2))) show(id(), 1)
+show((function(a, b, ...) return a, b, count(...), ... end)(1))
+show((function(a, b, ...) return a, b, count(...), ... end)(1, 2, 3, nil))
+show((function(...) local a, b = ... return b, a, (...) end)(1, 2, 3))
+show((function(...) local a, b a, b = ... return a, b end)(1))
+show((function(...) return #{...}, #{..., 0}, #{(...)} end)(1, 2, 3))
+show((function(...) return arg.n, arg[1], arg[3] end)("a", nil, "c"))
+show((function(...) return arg, ... end)(1))
+show((function(a) local b return a, b end)(1, 2, 3))
+show(select(2, "a", "b", "c")) show(select(-1, "a", "b")) show(select(5, "a")) show(select("2", "a", "b"))
+try(function() select(0) end) try(function() select(-3, 1) end) try(function() select() end)
+show(unpack{1, 2, 3}) show(unpack({1, 2, 3}, 2)) show(unpack({1, 2}, -1, 3)) show(unpack({}, 3, 1))
+show(unpack{1, nil, 3}) try(function() unpack({}, 1, 1e7) end) try(function() unpack() end)
+local long = {} for i = 1, 300 do long[i] = i end show(count(unpack(long)), #{0, unpack(long)})
