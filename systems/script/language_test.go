@@ -40,6 +40,7 @@ func TestWhatLuaLeavesOpenIsFixed(t *testing.T) {
 			table.sort(t, function(a, b) return a % 2 < b % 2 end) show(t[1], t[2], t[15], t[16], t[30])`,
 			"2 4 30 1 29",
 		},
+		{"zero has no sign", `local p, q = 1, 0 p, q = -q, p show(p .. " " .. q, 1 / p)`, `"0 1" -inf`},
 		{"NaN has no sign", `show(0 / 0 .. "", -(0 / 0) .. "", ("%f"):format(0 / 0))`, `"nan" "nan" "nan"`},
 		{
 			"no address shows",

@@ -90,7 +90,7 @@ func (a *author) language() string {
 		local function id(...) return ... end
 		local function num(v) return tonumber(v) or 9 end
 		local function key(v) return v == 1 and 1 or 2 end
-		local function text(v) return v ~= v and "NaN" or tostring(v) end
+		local function text(v) return v ~= v and "NaN" or v == 0 and "0" or tostring(v) end
 		local function keep(f) kept[#kept + 1] = f end
 		local function bump() G = num(G) + 1 return G end` + "\n"
 	for range 12 {

@@ -5,6 +5,7 @@ local function show(...)
   for i = 1, select("#", ...) do
     local v = select(i, ...)
     if v ~= v then words[i] = "nan"
+    elseif v == 0 then words[i] = "0"
     elseif type(v) == "string" then words[i] = '"' .. v .. '"'
     elseif type(v) == "table" or type(v) == "function" then words[i] = type(v)
     else words[i] = tostring(v) end

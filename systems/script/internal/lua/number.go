@@ -43,7 +43,8 @@ func parseWhole(s string, base int) (float64, bool) {
 	return x, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
-// appendNumber writes a number as C's "%.14g" does. A NaN gets no sign, as that depends on the CPU.
+// appendNumber writes a number as C's "%.14g" does. A NaN gets no sign, as that depends on the CPU. Nor does
+// zero, so that equal numbers make equal keys in x .. "," .. y.
 func appendNumber(to []byte, x float64) []byte {
 	switch {
 	case math.IsNaN(x):
@@ -52,7 +53,7 @@ func appendNumber(to []byte, x float64) []byte {
 		return append(to, "inf"...)
 	case math.IsInf(x, -1):
 		return append(to, "-inf"...)
-	case x != 0 && math.Abs(x) < 1e14 && x == math.Trunc(x):
+	case math.Abs(x) < 1e14 && x == math.Trunc(x):
 		return strconv.AppendInt(to, int64(x), 10)
 	}
 	return strconv.AppendFloat(to, x, 'g', 14, 64)
