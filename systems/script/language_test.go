@@ -60,6 +60,12 @@ func TestWhatLuaLeavesOpenIsFixed(t *testing.T) {
 	}
 }
 
+func TestWhatReleasedScriptsCouldDoStillWorksWhereLuaWouldFail(t *testing.T) {
+	shown := inSkein(t, `local down = function(n) return n == 0 and "done" or down(n - 1) end
+		show(down(3), table.concat({1, 2}, ",", 1, 10), ("%v %b %s"):format(1.5, 5, nil), tostring())`)
+	simtest.Equal(t, "the answers", shown, `"done" "1,2" "1.5 101 nil" "nil"`+"\n")
+}
+
 // inStep returns a script that runs statements in each step, from its second line on.
 func inStep(body string) string {
 	return "return {writes = {'score'}, step = function()\n" + body + "\nend}"

@@ -76,7 +76,7 @@ var quoter = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", "\\\n", "\r", `\r`,
 
 func (s *State) formatArgument(d directive, arg int) string {
 	switch d.verb {
-	case 'd', 'i', 'u', 'o', 'x', 'X':
+	case 'd', 'i', 'u', 'o', 'x', 'X', 'b': // Lua has no %b or %v, but released scripts had
 		return d.whole(s.CheckNumber(arg))
 	case 'e', 'E', 'f', 'g', 'G':
 		return d.fraction(s.CheckNumber(arg))
@@ -84,7 +84,7 @@ func (s *State) formatArgument(d directive, arg int) string {
 		return d.pad("", string([]byte{byte(s.CheckInt(arg))}), false)
 	case 'q':
 		return `"` + quoter.Replace(s.CheckString(arg)) + `"`
-	case 's':
+	case 's', 'v':
 		described := s.Describe(s.Arg(arg))
 		if d.precision >= 0 {
 			described = described[:min(d.precision, len(described))]
@@ -136,6 +136,8 @@ func (d directive) whole(x float64) string {
 	case 'd', 'i':
 		prefix = d.sign(n < 0)
 		magnitude = uint64(max(n, -n))
+	case 'b':
+		base = 2
 	case 'o':
 		base = 8
 	case 'x', 'X':

@@ -75,7 +75,7 @@ func (c *compiler) prepareCall(e *ast.FuncCallExpr) func(s *State) int {
 	var pushCallee func(s *State)
 	var callee *site
 	if e.Func != nil {
-		function := c.expression(e.Func)
+		function := c.callee(e.Func)
 		callee = c.site(e.Func)
 		pushCallee = func(s *State) { s.Push(function(s)) }
 	} else {
@@ -95,6 +95,22 @@ func (c *compiler) prepareCall(e *ast.FuncCallExpr) func(s *State) int {
 		s.line = callee.line
 		s.callee = callee
 		return at
+	}
+}
+
+// callee compiles what is called. Released scripts could recurse through "local f = function", so that still works
+// where Lua would fail by calling a global that is nil.
+func (c *compiler) callee(e ast.Expr) expression {
+	function, from := c.expression(e), c.site(e)
+	if from.kind != "global" || c.findUpvalue(unborn+from.name) < 0 {
+		return function
+	}
+	itself := c.variable(unborn + from.name)
+	return func(s *State) Value {
+		if global := function(s); !global.IsNil() {
+			return global
+		}
+		return itself(s)
 	}
 }
 

@@ -50,6 +50,9 @@ func (c *compiler) declaration(node *ast.LocalAssignStmt) action {
 		return setLocal(slot, c.expression(node.Exprs[0]))
 	}
 	if len(node.Names) == 1 && len(node.Exprs) == 1 {
+		if function, ok := node.Exprs[0].(*ast.FunctionExpr); ok {
+			return c.functionValue(node.Names[0], function)
+		}
 		value := c.expression(node.Exprs[0])
 		return setLocal(c.declare(node.Line(), node.Names...), value)
 	}
@@ -63,6 +66,19 @@ func (c *compiler) declaration(node *ast.LocalAssignStmt) action {
 		s.stack = s.stack[:at]
 		return proceed
 	}
+}
+
+// unborn prefixes the name of a local while its own function is compiled. No program can spell such a name.
+const unborn = "unborn "
+
+// functionValue compiles "local f = function". Within it f is not yet in sight, except to [compiler.callee].
+func (c *compiler) functionValue(name string, function *ast.FunctionExpr) action {
+	slot := c.declare(function.Line(), unborn+name)
+	value := c.expression(function)
+	if c.err == nil {
+		c.locals[slot].name = name
+	}
+	return setLocal(slot, value)
 }
 
 func setLocal(slot int, value expression) action {

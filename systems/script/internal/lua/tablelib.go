@@ -13,6 +13,9 @@ func tableConcat(s *State) int {
 	separator := s.optionalString(2, "")
 	t := s.CheckTable(1)
 	first, last := s.optionalInt(3, 1), s.optionalInt(4, t.Len())
+	if t.At(last).IsNil() {
+		last = min(last, t.Len()) // Lua would fail, but released scripts could ask for more than there is
+	}
 	parts := make([]Value, 0, max(0, min(last-first+1, t.Len())))
 	for i := first; i <= last; i++ {
 		part := t.At(i)

@@ -9,7 +9,7 @@ try(function() table.insert({}) end) try(function() table.insert({}, 1, 2, 3) en
 t = {1, 2, 3, 4} show(table.remove(t, 1)) show(table.remove(t, 9)) show(table.remove(t, 0)) show(table.remove(t, -1)) list(t)
 show(table.remove({}))
 show(table.concat({}), table.concat({1, "a", 2.5}, ", "), table.concat({1, 2, 3}, 0, 2), table.concat({1, 2, 3}, "", 3, 2))
-try(function() table.concat({1, {}}) end) try(function() table.concat({1}, "", 1, 2) end) show(table.concat({[0] = "z", "a"}, "", 0))
+try(function() table.concat({1, {}}) end) try(function() table.concat({1, nil, 3}, "", 1, 3) end) show(table.concat({[0] = "z", "a"}, "", 0))
 t = {"pear", "Fig", "apple"} table.sort(t) list(t) table.sort(t, function(a, b) return #a > #b end) list(t)
 t = {} for i = 1, 100 do t[i] = i * 37 % 101 end table.sort(t) show(table.concat(t, " "))
 show((pcall(table.sort, {1, "a"})), (pcall(table.sort, {{}, {}}))) try(function() table.sort({}, 1) end)
