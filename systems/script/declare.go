@@ -34,8 +34,9 @@ type event struct {
 }
 
 var known = map[string]lua.Type{
-	"reads": lua.TypeTable, "writes": lua.TypeTable, "with": lua.TypeTable, "without": lua.TypeTable, "publishes": lua.TypeTable, "spawns": lua.TypeBool,
-	"before": lua.TypeTable, "after": lua.TypeTable, "step": lua.TypeFunction, "each": lua.TypeFunction, "on": lua.TypeTable,
+	"reads": lua.TypeTable, "writes": lua.TypeTable, "with": lua.TypeTable, "without": lua.TypeTable,
+	"publishes": lua.TypeTable, "spawns": lua.TypeBool, "before": lua.TypeTable, "after": lua.TypeTable,
+	"step": lua.TypeFunction, "each": lua.TypeFunction, "on": lua.TypeTable,
 }
 
 // A declaration reads the table that a script returns.

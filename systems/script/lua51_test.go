@@ -37,7 +37,8 @@ func readFile(t testing.TB, path string) string {
 // withPrelude gives a program the functions show and try, and prints what they gather.
 func withPrelude(t testing.TB, program string) string {
 	_, prelude, _ := strings.Cut(readFile(t, "testdata/prelude.lua"), "\n")
-	return strings.ReplaceAll(prelude, "\n", " ") + "do " + program + "\nend print(table.concat(lines, '\\n')) return {}"
+	prelude = strings.ReplaceAll(prelude, "\n", " ")
+	return prelude + "do " + program + "\nend print(table.concat(lines, '\\n')) return {}"
 }
 
 // lastMessage is a log that keeps only that.
@@ -142,7 +143,8 @@ func TestMoreRandomProgramsAnswerAsLua51Itself(t *testing.T) {
 		t.Run(kind.name, func(t *testing.T) {
 			for seed := range *programs {
 				program := kind.write(newAuthor(seed))
-				sameLines(t, fmt.Sprint("seed ", seed), withoutNames(inSkein(t, program)), withoutNames(inLua(t, program)))
+				got, want := withoutNames(inSkein(t, program)), withoutNames(inLua(t, program))
+				sameLines(t, fmt.Sprint("seed ", seed), got, want)
 				if t.Failed() {
 					t.Fatal(program)
 				}

@@ -47,15 +47,17 @@ func TestMemoryIsLimitedWhereverItIsHeld(t *testing.T) {
 		t.Skip("it fills too much memory to emulate")
 	}
 	for name, body := range map[string]string{
-		"one string":     `local s = "x" while true do s = s .. s end`,
-		"under pcall":    `pcall(function() local s = "x" while true do s = s .. s end end)`,
-		"table.concat":   mebibyte + `local t = {} for i = 1, 1e5 do t[i] = big end table.concat(t)`,
-		"keys":           mebibyte + `local t = {} for i = 1, 300 do t[i * 100] = {[big .. i] = true} end`,
-		"upvalues":       mebibyte + `local f for i = 1, 300 do local g, s = f, big .. i f = function() return g, s end end`,
+		"one string":   `local s = "x" while true do s = s .. s end`,
+		"under pcall":  `pcall(function() local s = "x" while true do s = s .. s end end)`,
+		"table.concat": mebibyte + `local t = {} for i = 1, 1e5 do t[i] = big end table.concat(t)`,
+		"keys":         mebibyte + `local t = {} for i = 1, 300 do t[i * 100] = {[big .. i] = true} end`,
+		"upvalues": mebibyte + `local f for i = 1, 300 do local g, s = f, big .. i ` +
+			`f = function() return g, s end end`,
 		"the call stack": mebibyte + `local function f(s) return 1 + f(s .. "y") end f(big)`,
 		"operands":       mebibyte + `local function f() return big .. "y" == f() end f()`,
 		"new keys":       mebibyte + `local function f() return {[big .. "y"] = f()} end f()`,
-		"arrays":         `local row, t = {}, {} for i = 1, 1e4 do row[i] = i end for i = 1, 2e3 do t[i] = {unpack(row)} end`,
+		"arrays": `local row, t = {}, {} for i = 1, 1e4 do row[i] = i end ` +
+			`for i = 1, 2e3 do t[i] = {unpack(row)} end`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, err := start(t, inStep(body))

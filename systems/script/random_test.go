@@ -137,7 +137,7 @@ func (a *author) stringCall() string {
 // tables changes a sequence and a map. Their keys reach the array, the sparse part and the fields.
 func (a *author) tables() string {
 	program := `local list, map = {}, {}
-		local function total() local n, sum = 0, 0 for _, v in pairs(map) do n, sum = n + 1, sum + v end return n, sum end`
+		local function total() local n, s = 0, 0 for _, v in pairs(map) do n, s = n + 1, s + v end return n, s end`
 	for range 300 {
 		n := 1 + a.IntN(120)
 		key := a.pick("N", "N", "N", "N * 1000", "-N", "N / 4", "'k' .. N", "N * 2 ^ 30")

@@ -114,8 +114,12 @@ func (r *runner) vectorMethods() map[string]lua.Function {
 		},
 		"rotate":  func(*lua.State) int { return r.give(fromVec3(r.arg(1).quat().Rotate(r.arg(2).vec3()))) },
 		"inverse": func(*lua.State) int { return r.give(fromQuat(r.arg(1).quat().Inverse())) },
-		"times":   func(*lua.State) int { return r.give(fromQuat(r.arg(1).quat().Mul(r.arg(2).quat()).Normalize())) },
-		"slerp":   func(*lua.State) int { return r.give(fromQuat(r.arg(1).quat().Slerp(r.arg(2).quat(), r.number(3)))) },
+		"times": func(*lua.State) int {
+			return r.give(fromQuat(r.arg(1).quat().Mul(r.arg(2).quat()).Normalize()))
+		},
+		"slerp": func(*lua.State) int {
+			return r.give(fromQuat(r.arg(1).quat().Slerp(r.arg(2).quat(), r.number(3))))
+		},
 	}
 }
 

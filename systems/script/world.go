@@ -198,7 +198,8 @@ func (r *runner) inputFunctions() map[string]lua.Function {
 		return func(*lua.State) int {
 			k, ok := r.schedule.Device().Key(r.CheckString(1))
 			if !ok {
-				r.Raise(`there is no key or action %q; keys are named as in "w", "space" and "mouse_left"`, r.CheckString(1))
+				r.Raise(`there is no key or action %q; keys are named as in "w", "space" and "mouse_left"`,
+					r.CheckString(1))
 			}
 			return r.Return(lua.Bool(test(input(), k)))
 		}
