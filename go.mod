@@ -14,7 +14,7 @@ require (
 	github.com/go-gl/mathgl v1.2.0
 	github.com/go-json-experiment/json v1.27.2
 	github.com/google/pprof v0.0.0-20211214055906-6f57359322fd
-	github.com/gopxl/beep/v2 v2.1.1
+	github.com/jfreymuth/oggvorbis v1.0.5
 	github.com/parquet-go/parquet-go v0.32.1
 	github.com/pkg/profile v1.7.0
 	github.com/rivo/uniseg v0.4.7
@@ -37,14 +37,12 @@ require (
 	github.com/ebitengine/purego v0.9.0 // indirect
 	github.com/felixge/fgprof v0.9.3 // indirect
 	github.com/google/uuid v1.6.0 // indirect
-	github.com/jfreymuth/oggvorbis v1.0.5 // indirect
 	github.com/jfreymuth/vorbis v1.0.2 // indirect
 	github.com/klauspost/compress v1.20.4 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
 	github.com/parquet-go/bitpack v1.0.3 // indirect
 	github.com/parquet-go/jsonlite v1.5.5 // indirect
 	github.com/pierrec/lz4/v4 v4.1.33 // indirect
-	github.com/pkg/errors v0.9.1 // indirect
 	github.com/twpayne/go-geom v1.6.1 // indirect
 	golang.org/x/mod v0.43.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect

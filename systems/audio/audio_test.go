@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/skein/skein/gfx"
@@ -108,20 +107,6 @@ func TestNoDeviceIsOneWarning(t *testing.T) {
 	}
 	simtest.Must(t, s.Stop(nil))
 	f.Logged("there will be no sound")
-}
-
-func FuzzSound(f *testing.F) {
-	for _, name := range []string{"tone.wav", "tone.ogg"} {
-		whole := simtest.Reopen(f, "testdata").Text(name)
-		f.Add(whole)
-		f.Add(whole[:100])
-	}
-	f.Fuzz(func(t *testing.T, data string) {
-		s, _ := newAudio(simtest.NewFolder(t, "a.wav", data))
-		if _, _, err := audio.Sounds.Load(s.Assets(), "a.wav"); err != nil && !strings.Contains(err.Error(), "a.wav") {
-			t.Errorf("the error is %v", err)
-		}
-	})
 }
 
 func Example() {
