@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/skein/skein/internal/format/archive"
@@ -23,6 +24,19 @@ type folder struct {
 	dir   string // empty for a pack
 	name  string // for messages
 	index *index // nil until it is needed
+
+	// used is the set of the files that reading has been tried on. It holds only their last names, in lower case, as
+	// links and file systems give one file many paths.
+	used sync.Map
+}
+
+func usedKey(path string) string { return strings.ToLower(filepath.Base(path)) }
+
+func (f *folder) noteUse(path string) { f.used.Store(usedKey(path), true) }
+
+func (f *folder) mayHaveUsed(path string) bool {
+	_, used := f.used.Load(usedKey(path))
+	return used
 }
 
 // A stamp tells whether a file has changed. That of a missing file is zero.
@@ -86,6 +100,7 @@ func (f *folder) stamp(path string) stamp {
 }
 
 func (f *folder) read(path string, limit int64) (data []byte, seen stamp, err error) {
+	f.noteUse(path)
 	info, err := fs.Stat(f.FS, path)
 	switch {
 	case err != nil:

@@ -21,6 +21,7 @@ func (id UUID) family() family { return family(id[:12]) }
 type index struct {
 	paths   []string
 	folders []string
+	links   []string          // the files that are symbolic links
 	ids     map[string]UUID   // of the files that have a usable .meta
 	files   map[family]string // by those, and by the UUIDs that all paths give
 }
@@ -70,6 +71,9 @@ func (s *Store) scan(f *folder) *index {
 			if entry.Type()&fs.ModeSymlink != 0 {
 				info, err := fs.Stat(f.FS, name)
 				isDir = err == nil && info.IsDir()
+				if !isDir {
+					x.links = append(x.links, name)
+				}
 			}
 			switch seen++; {
 			case seen > maxIndexed || depth > 32:

@@ -2,11 +2,8 @@ package asset
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/skein/skein/internal/platform/watch"
 )
 
 // Refresh builds the index again, reloads the files that have changed, and loads those that
@@ -64,41 +61,3 @@ func (s *Store) reload(old *File) {
 
 // OnRefresh adds a function to call at the end of each [Store.Refresh].
 func (s *Store) OnRefresh(refreshed func()) { s.refreshed = append(s.refreshed, refreshed) }
-
-// Watch makes [Store.Poll] follow the store's folder, until stop is called. An App with a
-// window does both.
-func (s *Store) Watch() (stop func(), err error) {
-	if s.watcher, err = watch.New(); err != nil {
-		return nil, err
-	}
-	s.watchFolders()
-	return func() {
-		s.watcher.Close()
-		s.watcher = nil
-	}, nil
-}
-
-// Watched reports whether someone may be editing the files, so that a fault in one should not
-// end the run.
-func (s *Store) Watched() bool { return s.watcher != nil }
-
-func (s *Store) watchFolders() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.watcher == nil || s.folder == nil || s.folder.dir == "" {
-		return
-	}
-	for _, dir := range s.index().folders {
-		if err := s.watcher.Add(filepath.Join(s.folder.dir, dir)); err != nil {
-			s.warnOnce(err.Error())
-			return
-		}
-	}
-}
-
-// Poll calls [Store.Refresh] if a watched folder has changed. Otherwise it allocates nothing.
-func (s *Store) Poll() {
-	if s.watcher != nil && s.watcher.Changed() {
-		s.Refresh()
-	}
-}
