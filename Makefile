@@ -68,7 +68,7 @@ wasm:
 display:
 	@.ci/need-gl
 	SKEIN_GLSLANG=glslangValidator xvfb-run -a -s "-screen 0 1280x720x24 -noreset" \
-		go test -vet=off -short -p 1 -tags gl . ./render ./internal/rhi/gl ./internal/tool/scenario ./examples/dogfight ./examples/lanes
+		go test -vet=off -short -p 1 -tags gl . ./render ./internal/rhi/gl ./internal/platform/window ./internal/tool/scenario ./examples/dogfight ./examples/lanes
 
 editor:
 	@.ci/need-gl

@@ -97,8 +97,7 @@ func (a *App) presentInWindow(w *jobs.Worker, seconds, alpha float32) error {
 	}
 	a.displayZone.Begin(w.Index())
 	defer a.displayZone.End(w.Index())
-	a.screen.Window.Swap()
-	return nil
+	return a.screen.Window.Swap()
 }
 
 // Screenshot draws the world as it is after the last step, between steps of a running App.

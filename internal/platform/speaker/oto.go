@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"strings"
 	"sync"
 	"time"
 
@@ -30,7 +31,8 @@ func Open(source Source, rate int, fail func(error)) (stop func()) {
 		}
 	})
 	if device.err != nil {
-		fail(fmt.Errorf("no device can play it (%.100w)", device.err))
+		first, _, _ := strings.Cut(device.err.Error(), ", ") // ALSA has a reason for each device that it tried
+		fail(fmt.Errorf("no device can play it (%s)", first))
 		return func() {}
 	}
 	player := device.NewPlayer(&reader{source: source})

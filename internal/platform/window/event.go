@@ -31,6 +31,9 @@ type Event struct {
 	Kind Kind
 	Key  uint8   // the number of a systems.Key
 	X, Y float32 // where the pointer is, in pixels over the scale, or how far the wheel has turned
+
+	// Char is what has been typed. For a key, whose number follows its position, it is what the keyboard's layout
+	// gives that key with no modifier, or 0.
 	Char rune
 }
 

@@ -34,6 +34,17 @@ func keyNumber(key glfw.Key) uint8 {
 	return uint8(slices.Index(keys, key) + 1)
 }
 
+// keyChar returns what a key types in the present layout, or 0.
+func keyChar(key glfw.Key) rune {
+	if key == glfw.KeyUnknown {
+		return 0
+	}
+	for _, char := range glfw.GetKeyName(key, 0) {
+		return char
+	}
+	return 0
+}
+
 func buttonNumber(b glfw.MouseButton) uint8 {
 	if b > glfw.MouseButtonMiddle {
 		return 0

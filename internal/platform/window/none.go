@@ -17,7 +17,7 @@ func (*Window) Poll() []Event { return nil }
 func (*Window) Size() (image.Point, float32) { return image.Point{}, 1 }
 
 // Swap is never reached.
-func (*Window) Swap() {}
+func (*Window) Swap() error { return ErrNoTag }
 
 // Close is never reached.
 func (*Window) Close() {}
