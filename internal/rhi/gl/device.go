@@ -54,7 +54,12 @@ func New(window Window) (rhi.Device, error) {
 	d.timer.queries = &d.queries
 	gl.GenVertexArrays(layouts, &d.arrays[0])
 	gl.GenBuffers(1, &d.scene)
+
+	// A strict driver refuses to bind a buffer that has no storage to an index.
+	gl.BindBuffer(gl.UNIFORM_BUFFER, d.scene)
+	gl.BufferData(gl.UNIFORM_BUFFER, int(unsafe.Sizeof(*d.staged)), nil, gl.STREAM_DRAW)
 	gl.BindBufferBase(gl.UNIFORM_BUFFER, 0, d.scene)
+
 	gl.DepthFunc(gl.LEQUAL)
 	gl.PointSize(rhi.PointSize)
 	return d, check("starting OpenGL")

@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/rhi"
 )
 
@@ -54,7 +54,11 @@ func link(key rhi.State) (*program, error) {
 	}
 	if log != "" {
 		gl.DeleteProgram(p.name)
-		return nil, errors.New(Explain(cmp.Or(key.Shader, &gfx.Shader{File: "a built-in shader"}).File, log))
+		if key.Shader == nil {
+			reason, _, _ := strings.Cut(log, "\n")
+			return nil, errors.New("the graphics driver cannot compile GLSL 4.10 (" + reason + "); update it")
+		}
+		return nil, errors.New(Explain(key.Shader.File, log))
 	}
 	gl.UseProgram(p.name)
 	p.uniforms = gl.GetUniformLocation(p.name, gl.Str("skein_draw\x00"))

@@ -44,16 +44,17 @@ func Source(state rhi.State) (vertex, fragment string) {
 	if state.Blend == gfx.Additive {
 		head += "#define ADDITIVE\n"
 	}
-	user := ""
+	var extensions, user string
 	if state.Shader != nil {
 		head += "#define CUSTOM\n"
 		// A program may have embedded a file as it was saved, and no driver accepts a byte order mark.
-		user = "#line 1\n" + text.DecodeMarked(state.Shader.Source)
+		extensions, user = hoistExtensions(text.DecodeMarked(state.Shader.Source))
+		user = "#line 1\n" + user
 	}
 	uniforms := "\n#line " + strconv.Itoa(ownLines) + "\n" + shaderFile("uniforms.glsl")
 	files := stages[state.Program]
 	vertex = head + uniforms + shaderFile("skin.glsl") + shaderFile(files.vertex)
-	fragment = head + shaderFile("interface.glsl") + user + uniforms + shaderFile(files.fragment)
+	fragment = head + extensions + shaderFile("interface.glsl") + user + uniforms + shaderFile(files.fragment)
 	return vertex, fragment
 }
 

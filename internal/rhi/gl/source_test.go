@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/skein/skein/gfx"
@@ -11,6 +12,35 @@ import (
 	"github.com/skein/skein/internal/rhi"
 	"github.com/skein/skein/internal/rhi/gl"
 )
+
+// withExtension compiles only if its extension is enabled before any declaration, and the others are not.
+const withExtension = `#pragma skein surface 1
+/* #extension GL_none : require
+#extension GL_none : require */
+#define time f.time
+#ifdef time
+  # extension GL_ARB_shading_language_420pack : require // for lists in braces
+#else
+#extension GL_none : require
+#endif
+void surface(Fragment f, inout Surface s) {
+	vec3 glow = {time, 0.0, 0.0};
+	s.emission = glow;
+}
+`
+
+func TestExtensionsComeBeforeAnyDeclarationAndLinesKeepTheirNumbers(t *testing.T) {
+	_, fragment := gl.Source(rhi.State{Shader: &gfx.Shader{Source: withExtension}})
+	head, rest, _ := strings.Cut(fragment, "struct ")
+	lineOf := func(source, text string) int {
+		before, _, _ := strings.Cut(source, text)
+		_, numbered, _ := strings.Cut(before, "#line 1\n")
+		return 1 + strings.Count(numbered, "\n")
+	}
+	simtest.Equal(t, "the line of the extension", lineOf(head, "420pack"), 6)
+	simtest.Equal(t, "the line of the function", lineOf(rest, "void surface(Fragment f"), 10)
+	simtest.Equal(t, "extensions after a declaration", strings.Count(rest, "extension GL_"), 0)
+}
 
 func TestShadersAreValidGLSL410(t *testing.T) {
 	validator := os.Getenv("SKEIN_GLSLANG")
@@ -30,6 +60,7 @@ func TestShadersAreValidGLSL410(t *testing.T) {
 	for _, state := range []rhi.State{
 		{}, {Points: true, Blend: gfx.Masked}, {Blend: gfx.Additive}, {Shader: &gfx.Shader{Source: string(own)}},
 		{Skinned: true}, {Skinned: true, Points: true}, {Skinned: true, Shader: &gfx.Shader{Source: string(own)}},
+		{Shader: &gfx.Shader{Source: withExtension}},
 		{Program: rhi.Sky}, {Program: rhi.Blur}, {Program: rhi.Composite}, {Program: rhi.Flat},
 	} {
 		if out, err := validate(state); err != nil {
