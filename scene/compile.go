@@ -86,6 +86,7 @@ func (c *compiler) finish() (err error) {
 	if c.Err() != nil {
 		return c.Err()
 	}
+	c.holdsPrefabs = c.components[c.Prefab.Name()] != nil
 	c.handle, err = c.assets.load()
 	return err
 }

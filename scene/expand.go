@@ -47,6 +47,9 @@ type expander struct {
 	inner      *soa.Query                           // those that came from a prefab
 	parent     soa.Column[soa.Entity, []soa.Entity] // of inner
 	orphans    []soa.Entity                         // is reused by dropOrphans
+
+	inheritor inheritor
+	warned    map[string]bool // the warnings that have been given
 }
 
 func (x *expander) init(m *Manager) {
@@ -55,6 +58,7 @@ func (x *expander) init(m *Manager) {
 		expanded: soa.Tag(m.world, "prefab expanded", soa.Hidden),
 		copied:   soa.Tag(m.world, "copies made", soa.Hidden),
 		depth:    soa.Whole[uint8](m.world, "prefab depth", soa.Hidden),
+		warned:   map[string]bool{},
 	}
 	access := m.world.NewAccess()
 	access.Exclusive()
@@ -62,6 +66,7 @@ func (x *expander) init(m *Manager) {
 	x.uncopied = access.Query().With(m.Copies).Without(x.copied)
 	x.inner = access.Query().With(x.depth)
 	x.parent = soa.Read(x.inner, m.poses.Parent)
+	x.inheritor.init(x, access)
 
 	// A prefab that a command spawns is expanded, and its parts get their matrices, in the same step.
 	// Being late is not enough for that: a system that runs after Propagate pulls Propagate ahead,
@@ -122,25 +127,41 @@ func (x *expander) sibling(a, b soa.Entity) bool {
 func (x *expander) expand() error {
 	for start := x.world.Len(); x.unexpanded.Count() > 0; {
 		for _, e := range x.unexpanded.AppendEntities(nil) {
-			prefab, _ := x.Prefab.Get(e)
-			depth, _ := x.depth.Get(e)
-			x.world.Add(e, x.expanded.Zero())
-			if !x.poses.Position.Has(e) {
-				x.poses.Position.Add(e, vec.Vec3{})
+			if x.world.Len()-start > maxExpanded/10 {
+				return fmt.Errorf("%s: prefabs make over %d entities at once", x.describe(e), maxExpanded/10)
 			}
-			if depth == maxNesting || x.world.Len()-start > maxExpanded/10 {
-				return fmt.Errorf("prefabs nest over %d deep or make over %d entities at once; does one hold itself?",
-					maxNesting, maxExpanded/10)
-			}
-			if prefab.ID() == [16]byte{} {
-				continue
-			}
-			if _, err := x.instantiate(prefab, e, x.Transient.Zero(), x.depth.With(depth+1)); err != nil {
+			if err := x.expandOne(e); err != nil {
 				return err
 			}
 		}
 	}
+	x.inheritor.passOn()
 	return nil
+}
+
+func (x *expander) expandOne(e soa.Entity) error {
+	prefab, _ := x.Prefab.Get(e)
+	depth, _ := x.depth.Get(e)
+	x.world.Add(e, x.expanded.Zero())
+	if !x.poses.Position.Has(e) {
+		x.poses.Position.Add(e, vec.Vec3{})
+	}
+	if depth == maxNesting {
+		return fmt.Errorf("%s: prefabs nest over %d deep", x.describe(e), maxNesting)
+	}
+	if prefab.ID() == [16]byte{} {
+		return nil
+	}
+	t, err := x.template(prefab)
+	if err != nil {
+		return err
+	}
+	if x.liesWithin(e, t) {
+		x.warnOfCycle(e, t)
+		return nil
+	}
+	_, err = x.instantiate(t, e, x.Transient.Zero(), x.depth.With(depth+1))
+	return err
 }
 
 // copy makes the copies that are still to be made, with their counts multiplied by scale.

@@ -1,8 +1,9 @@
 package scene
 
 import (
+	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,11 +11,17 @@ import (
 	"github.com/skein/skein/internal/format/jsonfile"
 )
 
+// maxFileSize is that of the asset store, which refuses a larger scene.
+const maxFileSize = 2 << 30
+
 // Locate returns the asset root of a scene or a model, and the file's path from there with
 // slashes. That root is the one given, or else the scene's "asset_root", or else the file's
 // folder. The path begins with ".." if the file lies outside it.
 func Locate(file, root string) (_, path string, err error) {
 	info, err := os.Stat(file)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", "", fmt.Errorf("cannot read %s: %w", file, errors.Unwrap(err))
+	}
 	if err != nil || !info.Mode().IsRegular() {
 		return "", "", fmt.Errorf("cannot read %s: there is no such file", file)
 	}
@@ -23,7 +30,7 @@ func Locate(file, root string) (_, path string, err error) {
 	}
 	if root == "" {
 		root = filepath.Dir(file)
-		if named := filepath.FromSlash(namedRoot(file)); filepath.IsAbs(named) {
+		if named := filepath.FromSlash(namedRoot(file, info.Size())); filepath.IsAbs(named) {
 			root = named
 		} else {
 			root = filepath.Join(root, named)
@@ -32,19 +39,17 @@ func Locate(file, root string) (_, path string, err error) {
 	return root, relative(root, file), nil
 }
 
-// namedRoot returns the "asset_root" in the first mebibyte of a scene, if there is one. It leaves every error for the
-// real reading of the file.
-func namedRoot(name string) (root string) {
-	if !strings.EqualFold(filepath.Ext(name), ".json") {
+// namedRoot returns the "asset_root" of a scene, if it has one. A tool that sorts keys or appends one may have put it
+// anywhere. Every error is left for the real reading of the file.
+func namedRoot(name string, size int64) (root string) {
+	if !strings.EqualFold(filepath.Ext(name), ".json") || size > maxFileSize {
 		return ""
 	}
-	file, err := os.Open(name)
+	data, err := os.ReadFile(name)
 	if err != nil {
 		return ""
 	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 1<<20))
-	r := jsonfile.NewReader(name, head)
+	r := jsonfile.NewReader(name, data)
 	r.Object(func(key []byte) {
 		if string(key) == "asset_root" {
 			root = string(r.Text())

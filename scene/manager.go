@@ -2,10 +2,10 @@ package scene
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/skein/skein/asset"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"
@@ -19,11 +19,14 @@ var Module = systems.NewModule("scene", struct{}{}, install)
 // Manager moves scenes in and out of one world. Its methods use the world directly, so they
 // belong to set-up or to the time between steps.
 type Manager struct {
+	savingPart
+
 	Name soa.Component[string, []string]
 	ID   soa.Component[uint64, []uint64] // what files call the entity; saving gives one to those that lack it
 
 	// Prefab gives its entity the entities of a scene or a model as children, by the end of the
-	// step. They go when it does.
+	// step. They go when it does, are hidden while it is, and have their tints multiplied by its tint.
+	// A prefab that would lie inside itself is left out, with a warning.
 	Prefab soa.Component[asset.Ref[Scene], []asset.Ref[Scene]]
 	Copies soa.Component[Copies, []Copies]
 
@@ -50,6 +53,9 @@ type Manager struct {
 	prefabs   map[asset.Ref[Scene]]*template // those that have been instantiated
 }
 
+// savingPart is what the editor reaches. The alias keeps the embedded field unexported.
+type savingPart = private.Part[private.Saving[soa.Field]]
+
 // Instance is a scene that is in a world.
 type Instance struct {
 	Scene    *Scene
@@ -66,6 +72,8 @@ func install(s *systems.Schedule, _ struct{}) (*Manager, error) {
 	w := s.World()
 	visible := visibility.Module.Use(s)
 	m := &Manager{
+		savingPart: private.Share(&private.Saving[soa.Field]{Settings: map[string]soa.Field{}}),
+
 		Name:      soa.Whole[string](w, "name"),
 		ID:        soa.Whole[uint64](w, "scene id", soa.Hidden),
 		Prefab:    soa.Whole[asset.Ref[Scene]](w, "prefab"),
@@ -132,6 +140,7 @@ func (m *Manager) saved(s soa.Schema) bool {
 		m.Name.Schema, m.ID.Schema, m.Transient.Schema, m.Unknown.Schema, m.member.Schema,
 		m.poses.Parent.Schema, m.poses.Matrix.Schema,
 		m.expander.expanded.Schema, m.expander.copied.Schema, m.expander.depth.Schema,
+		m.expander.inheritor.inheritance.Schema,
 	}, s)
 }
 
@@ -203,20 +212,31 @@ func (m *Manager) Follow(path string, then func(in *Instance) error) error {
 	if err != nil {
 		return err
 	}
-	var current *Scene
+	var (
+		current *Scene
+		refused bool // it is not in the world; the fault may lie in another file, so every refresh tries again
+		logged  string
+	)
 	load := func() error {
 		current = Scenes.Find(m.store, ref)
 		in, err := m.Load(current)
+		refused = in == nil
 		if err == nil && then != nil {
 			err = then(in)
 		}
 		return err
 	}
 	m.store.OnRefresh(func() {
-		if m.prefabsChanged() || Scenes.Find(m.store, ref) != current {
-			if err := load(); err != nil {
-				m.store.Log().Error(fmt.Sprintf("%v; keeping the world as it is", err))
-			}
+		saved := Scenes.Find(m.store, ref) != current
+		if !saved && !refused && !m.prefabsChanged() {
+			return
+		}
+		err := load()
+		if err == nil {
+			logged = ""
+		} else if saved || err.Error() != logged {
+			logged = err.Error()
+			m.store.Log().Error(logged + "; keeping the world as it is")
 		}
 	})
 	return load()

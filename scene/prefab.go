@@ -12,15 +12,15 @@ import (
 // go under parent, unless that is none. Exclusive systems may call it too; others add a
 // [Manager.Prefab]. The scene's modules must be installed already.
 func (m *Manager) Instantiate(prefab asset.Ref[Scene], parent soa.Entity) ([]soa.Entity, error) {
-	return m.instantiate(prefab, parent)
-}
-
-// instantiate also gives every entity the extra values.
-func (m *Manager) instantiate(prefab asset.Ref[Scene], parent soa.Entity, extra ...soa.Value) ([]soa.Entity, error) {
 	t, err := m.template(prefab)
 	if err != nil {
 		return nil, err
 	}
+	return m.instantiate(t, parent)
+}
+
+// instantiate also gives every entity the extra values.
+func (m *Manager) instantiate(t *template, parent soa.Entity, extra ...soa.Value) ([]soa.Entity, error) {
 	entities := t.spawn(m, func(values []soa.Value, _ *record) []soa.Value { return append(values, extra...) })
 	for i, e := range entities {
 		if t.records[i].parent == noParent && m.poses.Position.Has(parent) {

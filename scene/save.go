@@ -14,6 +14,7 @@ import (
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/format/schemajson"
 	"github.com/skein/skein/internal/platform/safefile"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/soa"
 )
 
@@ -144,7 +145,10 @@ func (m *Manager) writeModules(w *writer) {
 	written := keySet{}
 	w.openObject("modules")
 	for _, module := range m.Listed() {
-		fields, _ := module.Settings(m.schedule)
+		fields, edited := private.Of[private.Saving[soa.Field]](m).Settings[module.Name()]
+		if !edited {
+			fields, _ = module.Settings(m.schedule)
+		}
 		w.member(module.Name(), schemajson.New(fields), soa.Entity{})
 		written.add(module.Name())
 	}

@@ -31,6 +31,7 @@ var Scenes = asset.NewKind(asset.KindConfig[Scene]{Name: "scene"})
 // Scene is a file whose structure has been checked. Its components are read when a [Manager]
 // loads it, as only a world knows their fields.
 type Scene struct {
+	name    string           // of the file
 	file    *jsonfile.Reader // each compiler reads a fork of it
 	records []record         // the entities, in the order of the file
 	byID    map[uint64]int32 // indices into records
@@ -56,7 +57,7 @@ func (s *Scene) Len() int { return len(s.records) }
 // and give the line and the path within the JSON.
 func Parse(name string, data []byte) (*Scene, error) {
 	r := jsonfile.NewReader(name, data)
-	p := parser{Reader: r, scene: &Scene{file: r, byID: map[uint64]int32{}}}
+	p := parser{Reader: r, scene: &Scene{name: name, file: r, byID: map[uint64]int32{}}}
 	p.readSections()
 	p.resolveParents()
 	p.checkCycles()

@@ -237,8 +237,7 @@ func TestModelCanMoveAndAMissingOneKeepsItsReference(t *testing.T) {
 
 func TestPrefabsAddingAndUnloading(t *testing.T) {
 	r := newRig(t, simtest.NewFolder(t, "gate.obj", triangle,
-		"pair.json", wrap(`{"id": 1, "components": {"position": [1, 0, 0], "unit": {"foes": [2, 1]}}}, {"id": 2, "parent": 1, "components": {"prefab": "gate.obj"}}`),
-		"self.json", wrap(`{"components": {"prefab": "self.json"}}`)))
+		"pair.json", wrap(`{"id": 1, "components": {"position": [1, 0, 0], "unit": {"foes": [2, 1]}}}, {"id": 2, "parent": 1, "components": {"prefab": "gate.obj"}}`)))
 	text := wrap(`{"id": 1, "components": {"position": [0, 5, 0], "prefab": "pair.json"}}`)
 	first := r.load(text)[0]
 	parsed, _ := scene.Parse("b.json", []byte(text))
@@ -258,9 +257,6 @@ func TestPrefabsAddingAndUnloading(t *testing.T) {
 	simtest.Equal(t, "entities once a holder has gone", r.world.Len(), 4)
 	r.Unload(second)
 	simtest.Equal(t, "entities", r.world.Len(), 0)
-
-	_, err = r.try(wrap(`{"components": {"prefab": "self.json"}}`))
-	simtest.Fails(t, err, "does one hold itself?")
 }
 
 func TestFailedSaveKeepsTheOldFile(t *testing.T) {

@@ -12,6 +12,12 @@ type template struct {
 	values [][]soa.Value // the components of each entity
 	links  []link        // they are set last, when every entity exists
 	handle *asset.Handle // keeps the assets that the values refer to loaded
+
+	holdsPrefabs bool // some of its entities have prefabs of their own
+
+	// The last question to isFileOf, and its answer, which takes system calls.
+	compared   *Scene
+	isSameFile bool
 }
 
 // A link is a field that refers to another entity of the scene.

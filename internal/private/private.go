@@ -1,4 +1,4 @@
-// Package private lets the engine's own packages reach parts of soa and profiler that are not in the public API.
+// Package private lets the engine's own packages reach parts of soa, profiler and scene that are not public.
 //
 // A public type embeds a [Part] under an unexported name. That gives it no exported field or method, so only a package
 // that may import this one can get at the value, with [Of].
@@ -34,4 +34,10 @@ type Hooks[E any] struct {
 	// The world sets these two, for a scan that lasts several steps: rows move meanwhile, but an entity keeps its slot.
 	Slots    func() int                      // how many there are, free ones included
 	EntityAt func(slot int) (e E, used bool) // any slot may be asked for
+}
+
+// Saving is what a scene.Manager shares with the editor. F is soa.Field, which cannot be imported here.
+type Saving[F any] struct {
+	// Settings holds, by the name of a module, what is saved in place of the settings that it was installed with.
+	Settings map[string]F
 }
