@@ -17,6 +17,7 @@ const (
 	playPage
 	wonPage
 	lostPage
+	leavePage
 )
 
 const (
@@ -25,6 +26,9 @@ const (
 	quitAction
 	laneAction                          // plus a lane
 	buyAction  = laneAction + laneCount // plus a kind
+
+	stayAction  = buyAction + int32(kinds)
+	leaveAction = stayAction + 1
 )
 
 const instructions = `Send units down the three lanes, and empty the red portal.
@@ -81,9 +85,10 @@ func (g *game) addHUD() {
 	access := g.Stage.World().NewAccess()
 	state, page := soa.ReadSingleton(access, g.match), soa.WriteSingleton(access, g.ui.Page)
 	number, bar, button, box := soa.WriteLookup(access, g.ui.Number), soa.WriteLookup(access, g.ui.Bar), soa.WriteLookup(access, g.ui.Button), soa.WriteLookup(access, g.ui.Box)
+	dialog := access.Query().With(g.inDialog)
 	g.Schedule().Run("hud", access, func(systems.Context) error {
 		m := state.Get()
-		page.Set(g.pageFor(&m))
+		page.Set(g.pageFor(&m, dialog.Count() > 0))
 		number.Set(money, int64(m.Sides[0].Money))
 		for side, e := range portals {
 			b, _ := bar.Get(e)
@@ -104,8 +109,10 @@ func (g *game) addHUD() {
 	})
 }
 
-func (g *game) pageFor(m *match) uint32 {
+func (g *game) pageFor(m *match, asking bool) uint32 {
 	switch {
+	case asking:
+		return leavePage
 	case m.Human:
 		return [...]uint32{playPage, wonPage, lostPage}[m.Winner]
 	case g.Menu && g.Armies == 0:

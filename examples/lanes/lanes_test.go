@@ -6,6 +6,7 @@ import (
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
 	"github.com/skein/skein/vec"
 )
 
@@ -73,6 +74,29 @@ func TestArmiesHaveAGoldenHash(t *testing.T) {
 		must(t, g.Run(t.Context(), skein.Loop{Steps: 60}))
 		if got := fmt.Sprintf("%016x", g.Hash()); got != "bf49ed6e9f2193db" {
 			t.Errorf("the hash is %s", got)
+		}
+	}
+}
+
+func TestEscapeAsksBeforeLeavingAMatch(t *testing.T) {
+	g := start(t, 1)
+	for i, c := range []struct {
+		key   systems.Key
+		page  uint32
+		steps int32 // of the match so far
+	}{
+		{systems.KeyEnter, playPage, 1},
+		{systems.KeyEscape, leavePage, 3},
+		{systems.KeyEscape, playPage, 5},
+		{systems.KeyEscape, leavePage, 7},
+		{systems.KeyEnter, menuPage, 1},
+	} {
+		g.Schedule().Device().Press(c.key)
+		must(t, g.Step())
+		g.Schedule().Device().Release(c.key)
+		must(t, g.Step())
+		if page, steps := g.ui.Page.Get(), g.match.Get().Steps; page != c.page || steps != c.steps {
+			t.Fatalf("after key %d the page is %d at step %d; want %d at step %d", i, page, steps, c.page, c.steps)
 		}
 	}
 }

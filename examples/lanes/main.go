@@ -41,10 +41,11 @@ type game struct {
 	audio     *audio.Audio
 	ui        *ui.UI
 
-	unit  soa.Component[unit, []unit]
-	match soa.Singleton[match]
-	blows *systems.Event[blow]
-	fates *systems.Event[fate]
+	unit     soa.Component[unit, []unit]
+	inDialog soa.Component[struct{}, struct{}]
+	match    soa.Singleton[match]
+	blows    *systems.Event[blow]
+	fates    *systems.Event[fate]
 }
 
 var gravity = vec.Vec3{Y: -30}
@@ -57,6 +58,7 @@ func newGame(stage *skein.Stage, p *params) (*game, error) {
 	g := &game{
 		Stage: stage, Visibility: visibility.Module.Use(s), params: *p, field: newField(p.Armies), ui: ui.Module.Use(s), audio: audio.Module.Use(s),
 		unit: soa.Whole[unit](w, "unit"), match: soa.NewSingleton(w, "match", match{}), blows: systems.NewEvent[blow](s, "blow"), fates: systems.NewEvent[fate](s, "fate"),
+		inDialog: soa.Tag(w, "in dialog"),
 	}
 	var errs [3]error
 	// Keeping neighbours near in memory pays from about 50,000 units.

@@ -26,6 +26,7 @@ type match struct {
 type referee struct {
 	*game
 	units   *soa.Query
+	dialog  *soa.Query
 	pressed *systems.Inbox[ui.Pressed]
 	fates   *systems.Inbox[fate]
 	cues    *systems.Publisher[audio.Cue]
@@ -37,6 +38,7 @@ func (g *game) addMatch() {
 	access := g.Stage.World().NewAccess()
 	access.Exclusive()
 	r := &referee{game: g, units: access.Query().With(g.unit), pressed: g.ui.Pressed.Inbox(access, nil), fates: g.fates.Inbox(access, nil), cues: g.audio.Cue.Publisher(access)}
+	r.dialog = access.Query().With(g.inDialog)
 	r.start(false)
 	g.match.Set(r.match)
 	g.Schedule().Run("referee", access, r.run)
@@ -44,6 +46,7 @@ func (g *game) addMatch() {
 
 func (r *referee) start(human bool) {
 	r.units.Despawn()
+	r.dialog.Despawn()
 	r.match = match{Human: human, Lane: 1}
 	for side := range r.Sides {
 		r.Sides[side].Money, r.Sides[side].Portal = 2*price, r.Portal
@@ -77,6 +80,7 @@ func (r *referee) score() {
 		if r.Winner = 1; left < right {
 			r.Winner = 2
 		}
+		r.dialog.Despawn()
 		r.cues.Publish(audio.Cue{Sound: r.end.ID(), Pitch: 1.3 - float32(0.3*float32(r.Winner))})
 	}
 }
@@ -124,6 +128,12 @@ func (r *referee) buy(side uint8, k kind, lane int, random *vec.Rand) {
 
 func (r *referee) obey(action int32, random *vec.Rand) {
 	switch {
+	case action == menuAction && r.Human && r.Winner == 0:
+		r.askToLeave()
+	case action == stayAction:
+		r.dialog.Despawn()
+	case action == leaveAction:
+		r.start(false)
 	case action >= buyAction:
 		r.buy(0, kind(action-buyAction), int(r.Lane), random)
 	case action >= laneAction:
