@@ -131,7 +131,7 @@ func TestInspectorFollowsTheSchema(t *testing.T) {
 	_, shown := r.gui.marks["gadget.secret"]
 	simtest.Equal(t, "whether a hidden field shows", shown, false)
 	simtest.Equal(t, "the gadget", simtest.Get(t, gadgets.Use(r.doc.Schedule), r.selected), gadget{Share: 1, Serial: 5, Count: 255, Label: "%s##", On: true, Owner: r.named("boss")})
-	mesh, _ := r.shapeOf(r.selected)
+	mesh := r.meshesOf(r.selected)[0]
 	simtest.Equal(t, "the mesh, and its .meta", []bool{len(mesh.Indices) == 3, r.Text("gate.obj.meta") != ""}, []bool{true, true})
 
 	r.drag(r.at("gate.obj"), r.at("gadget.owner"))

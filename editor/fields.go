@@ -11,6 +11,8 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"github.com/skein/skein/asset"
+	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/format/schemajson"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
@@ -182,7 +184,11 @@ func (s subject) asset(f soa.Field, path string) {
 		s.report(s.doc.SetAsset(s.entity, s.schema, f, c.path))
 	}
 	i := s.gui.choices(func() []string {
-		return append([]string{none}, slices.DeleteFunc(store.Choices(f.Type()), func(text string) bool { return strings.HasPrefix(text, ".") })...)
+		if f.Type() == reflect.TypeFor[asset.Ref[gfx.Clip]]() {
+			return append([]string{none}, s.clipsOf(s.entity)...)
+		}
+		isUnlisted := func(text string) bool { return text == "" || strings.HasPrefix(text, ".") }
+		return append([]string{none}, slices.DeleteFunc(store.Choices(f.Type()), isUnlisted)...)
 	})
 	if i == 0 {
 		s.report(s.doc.SetAsset(s.entity, s.schema, f, ""))

@@ -69,6 +69,7 @@ func (e *editor) aimScreen(size image.Point, scale float32) {
 	e.screen.Aim(size, scale)
 	list := &e.screen.List
 	list.Viewport = e.viewport.pixels(scale)
+	list.Identify = !e.viewport.showsGame(e) // for picking
 	list.Live = e.doc.Playing() && e.window != nil
 	paint.Of(&list.Canvas).Confine(list.Viewport)
 }
@@ -102,8 +103,8 @@ func (e *editor) present(w *jobs.Worker) error {
 	if e.window != nil {
 		display := e.doc.Schedule.Profiler().NewZone(profiler.ZoneInfo{Name: "(display)", Kind: profiler.Waiting})
 		display.Begin(w.Index())
-		e.window.Swap()
-		display.End(w.Index())
+		defer display.End(w.Index())
+		return e.window.Swap()
 	}
 	return nil
 }

@@ -36,14 +36,16 @@ import (
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/platform/window"
 	"github.com/skein/skein/internal/rhi/paint"
+	"github.com/skein/skein/systems"
 	"github.com/skein/skein/vec"
 )
 
 // gui is ImGui's back end. It draws on the canvas, and so through either of our renderers.
 type gui struct {
 	io       *imgui.IO
-	down     [256]bool
-	uploaded map[int32]bool // textures that the store has
+	down     [256]bool        // by the position of a key
+	meaning  [256]systems.Key // what ImGui was told that each of those is, when it went down
+	uploaded map[int32]bool   // textures that the store has
 	laidOut  bool
 	reveal   string // a panel to bring to the front
 

@@ -5,6 +5,7 @@ package editor
 import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"github.com/skein/skein/internal/display/viewer"
 	"github.com/skein/skein/internal/platform/window"
 	"github.com/skein/skein/systems"
 )
@@ -27,8 +28,11 @@ var modifiers = map[systems.Key]imgui.Key{systems.KeyLeftShift: imgui.ModShift, 
 
 func (g *gui) feed(event window.Event) {
 	switch event.Kind {
-	case window.Press, window.Release:
-		g.press(systems.Key(event.Key), event.Kind == window.Press)
+	case window.Press:
+		g.meaning[event.Key] = g.meaningOf(event)
+		g.press(systems.Key(event.Key), true)
+	case window.Release:
+		g.press(systems.Key(event.Key), false)
 	case window.Move:
 		g.io.AddMousePosEvent(event.X, event.Y)
 	case window.Scroll:
@@ -45,6 +49,18 @@ func (g *gui) feed(event window.Event) {
 	}
 }
 
+// meaningOf goes by the keyboard's layout, but for the keys of the tools and of flying, which keep their places.
+func (g *gui) meaningOf(event window.Event) systems.Key {
+	position := systems.Key(event.Key)
+	isDigit := position >= systems.Key0 && position <= systems.Key9
+	inChord := g.down[systems.KeyLeftControl] || g.down[systems.KeyRightControl] ||
+		g.down[systems.KeyLeftSuper] || g.down[systems.KeyRightSuper]
+	if isDigit || viewer.Flies(position) && !inChord {
+		return position
+	}
+	return viewer.Shortcut(event)
+}
+
 func (g *gui) press(key systems.Key, down bool) {
 	g.down[key] = down
 	for left, modifier := range modifiers { // the right one comes next
@@ -52,7 +68,7 @@ func (g *gui) press(key systems.Key, down bool) {
 			g.io.AddKeyEvent(modifier, g.down[left] || g.down[left+1])
 		}
 	}
-	if known, ok := guiKeys[key]; ok {
+	if known, ok := guiKeys[g.meaning[key]]; ok {
 		g.io.AddKeyEvent(known, down)
 	} else if key >= systems.MouseLeft {
 		g.io.AddMouseButtonEvent(int32(key-systems.MouseLeft), down)

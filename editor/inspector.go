@@ -25,7 +25,7 @@ type inspector struct {
 	forTurn vec.Quat
 }
 
-// A subject is one component of an entity, or a singleton.
+// A subject is one component of an entity, or a singleton, or with no schema the settings of a module.
 type subject struct {
 	*editor
 	entity soa.Entity
@@ -87,6 +87,27 @@ func (e *editor) showSceneSettings() {
 			subject{editor: e, schema: s}.show()
 		}
 	}
+	for _, module := range listed {
+		e.showModule(module)
+	}
+}
+
+// showModule shows the settings of a module, if it has any. Those of a game that is running cannot change.
+func (e *editor) showModule(module systems.AnyModule) {
+	fields, title := e.doc.Settings(module), module.Name()+" settings"
+	if len(fields.Fields()) == 0 {
+		return
+	}
+	imgui.PushIDStr(title)
+	defer imgui.PopID()
+	open := imgui.CollapsingHeaderBoolPtrV("##header", nil, 0)
+	e.gui.caption(title, vec.Vec2{X: 28, Y: 3}, ink)
+	e.gui.mark(title)
+	if open {
+		imgui.BeginDisabledV(e.doc.Playing())
+		defer imgui.EndDisabled()
+		subject{editor: e}.showParts(fields, module.Name())
+	}
 }
 
 func (s subject) show() {
@@ -127,12 +148,21 @@ func (s subject) showParts(f soa.Field, path string) {
 			imgui.TextUnformatted(label)
 			imgui.SameLineV(max(112, imgui.ItemRectMax().X-imgui.WindowPos().X+6), 0)
 			s.showValue(part, path+"."+key)
-		} else if imgui.TreeNodeExStrV(label, map[bool]imgui.TreeNodeFlags{true: imgui.TreeNodeFlagsDefaultOpen}[len(part.Fields()) <= 3]) {
+		} else if s.openBranch(part, label, path+"."+key) {
 			s.showParts(part, path+"."+key)
 			imgui.TreePop()
 		}
 		imgui.PopID()
 	}
+}
+
+// openBranch shows the heading of a field with parts, and reports whether it is open. Small ones start out so.
+func (s subject) openBranch(f soa.Field, label, path string) bool {
+	defer s.gui.mark(path + " header")
+	if len(f.Fields()) <= 3 {
+		return imgui.TreeNodeExStrV(label, imgui.TreeNodeFlagsDefaultOpen)
+	}
+	return imgui.TreeNodeExStrV(label, 0)
 }
 
 func (s subject) showValue(f soa.Field, path string) {

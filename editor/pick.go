@@ -2,47 +2,86 @@
 
 package editor
 
+// Picking goes by the draw list of the last frame, so it meets each model at the level of detail, with the
+// heading and in the pose that the user sees.
+
 import (
+	"cmp"
+	"iter"
 	"math"
 
-	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
 )
 
-// shapeOf returns an entity's mesh, and where that is drawn.
-func (e *editor) shapeOf(entity soa.Entity) (*gfx.Mesh, vec.Affine) {
-	d := e.doc
-	if model, _ := d.Model.Get(entity); model != (asset.Ref[gfx.Model]{}) {
-		return gfx.Meshes.Get(d.Schedule.Assets(), gfx.Sphere), e.sphereAround(entity, model)
-	}
-	look, _ := d.Renderable.Get(entity)
-	mesh, m := gfx.Meshes.Get(d.Schedule.Assets(), look.Mesh), d.World(entity)
-	if radius, sized := d.Radius.Get(entity); sized && !d.Matrix.Has(entity) {
-		center, own := mesh.Bounds()
-		m = vec.Compose(m.Origin, vec.IdentityQuat(), vec.Vec3{X: 1, Y: 1, Z: 1}.Scale(radius/max(center.Length()+own, 1e-9)))
-	}
-	return mesh, m
+// missed is how far a ray goes if it hits nothing.
+const missed = math.MaxFloat32
+
+// A shape is one mesh as it was drawn.
+type shape struct {
+	entity soa.Entity
+	mesh   *gfx.Mesh
+	matrix vec.Affine
+	pose   gfx.Pose
 }
 
-// sphereAround returns where a sphere mesh stands in for an entity's model, whose triangles may be in any pose.
-func (e *editor) sphereAround(entity soa.Entity, model asset.Ref[gfx.Model]) vec.Affine {
-	d, store := e.doc, e.doc.Schedule.Assets()
-	var center vec.Vec3 // of the largest part
-	var radius float32
-	for _, part := range gfx.Models.Get(store, model).Parts {
-		for _, inner := range append([]gfx.Part{part}, gfx.Models.Get(store, part.Model).Parts...) {
-			if c, r := gfx.Meshes.Get(store, inner.Mesh).Bounds(); r > radius {
-				center, radius = c, r
+// toMinusZ is the angle about Y that turns each facing to -Z.
+var toMinusZ = map[gfx.Facing]float32{
+	gfx.FacesPlusZ: math.Pi, gfx.FacesPlusX: math.Pi / 2, gfx.FacesMinusX: -math.Pi / 2,
+}
+
+// shapes yields all that the last frame drew of entities.
+func (e *editor) shapes() iter.Seq[shape] {
+	return func(yield func(shape) bool) {
+		list := &e.screen.List
+		for _, run := range list.Runs {
+			mesh := gfx.Meshes.Get(e.doc.Schedule.Assets(), run.Mesh)
+			for i, entity := range run.Entities {
+				s := shape{entity: entity, mesh: mesh}
+				if i < len(run.Instances) {
+					s.matrix = run.Instances[i].Matrix
+				} else {
+					point := run.Points[i-len(run.Instances)]
+					s.matrix = pointMatrix(point, cmp.Or(run.Facing, mesh.Facing), list.Environment.Up)
+				}
+				if i < len(run.Poses) {
+					s.pose = run.Poses[i]
+				}
+				if !yield(s) {
+					return
+				}
 			}
 		}
 	}
-	if own, sized := d.Radius.Get(entity); sized && !d.Matrix.Has(entity) {
-		center, radius = vec.Vec3{}, own
+}
+
+func pointMatrix(p gfx.Point, facing gfx.Facing, up vec.Vec3) vec.Affine {
+	turn, top := vec.IdentityQuat(), vec.Vec3{Y: 1}
+	if p.Heading != (vec.Vec3{}) {
+		turn = vec.LookAlong(p.Heading, cmp.Or(up, top)).Mul(vec.AxisAngle(top, toMinusZ[facing]))
 	}
-	diameter := vec.Vec3{X: 2, Y: 2, Z: 2}.Scale(radius)
-	return d.World(entity).Mul(vec.Compose(center, vec.IdentityQuat(), diameter))
+	return vec.Compose(p.Position, turn, vec.Vec3{X: p.Scale, Y: p.Scale, Z: p.Scale})
+}
+
+// positions returns those of the vertices in the shape's pose, in the space of its mesh.
+func (s *shape) positions() []vec.Vec3 {
+	positions := make([]vec.Vec3, len(s.mesh.Vertices))
+	joints := map[uint16]vec.Affine{}
+	for i, vertex := range s.mesh.Vertices {
+		if s.mesh.Skeleton == nil {
+			positions[i] = vertex.Position
+			continue
+		}
+		influence := s.mesh.Influences[i]
+		for j, joint := range influence.Joints {
+			if _, known := joints[joint]; !known {
+				joints[joint] = s.mesh.Skeleton.Matrix(s.pose, int(joint))
+			}
+			positions[i] = positions[i].Add(joints[joint].Point(vertex.Position).Scale(influence.Weights[j]))
+		}
+	}
+	return positions
 }
 
 // owner returns the entity of the scene that one from a prefab belongs to.
@@ -55,56 +94,44 @@ func (e *editor) owner(entity soa.Entity) soa.Entity {
 
 // pick returns what is under the pointer: a marker if there is one, or the nearest triangle's entity.
 func (e *editor) pick(marker soa.Entity) soa.Entity {
-	r, nearest := e.viewport.ray(e.viewport.pointer()), float32(math.MaxFloat32)
 	if marker != (soa.Entity{}) {
 		return e.owner(marker)
 	}
+	r, nearest := e.viewport.ray(e.viewport.pointer()), float32(missed)
 	var found soa.Entity
-	for _, entity := range e.doc.Visible() {
-		mesh, m := e.shapeOf(entity)
-		if inverse, ok := m.Inverse(); ok {
-			if along := (ray{inverse.Point(r.from), inverse.Direction(r.way)}).hit(mesh); along < nearest {
-				nearest, found = along, entity
-			}
+	for s := range e.shapes() {
+		if along := s.hit(r); along < nearest {
+			nearest, found = along, s.entity
 		}
 	}
 	return e.owner(found)
 }
 
-// hit returns how many times its own way the ray goes to reach a mesh, after Möller and Trumbore.
-func (r ray) hit(mesh *gfx.Mesh) float32 {
-	nearest := float32(math.MaxFloat32)
-	if center, radius := mesh.Bounds(); mesh.Topology != gfx.Triangles || center.Sub(r.from).Cross(r.way.Normalize()).Length() > radius {
-		return nearest
+// hit returns how far a ray goes to reach the shape.
+func (s *shape) hit(world ray) float32 {
+	inverse, ok := s.matrix.Inverse()
+	if !ok || s.mesh.Topology != gfx.Triangles {
+		return missed
 	}
-	for i := mesh.Indices; len(i) > 0; i = i[3:] {
-		a := mesh.Vertices[i[0]].Position
-		b, c, from := mesh.Vertices[i[1]].Position.Sub(a), mesh.Vertices[i[2]].Position.Sub(a), r.from.Sub(a)
-		p, q := r.way.Cross(c), from.Cross(b)
-		if u, v, along := from.Dot(p)/b.Dot(p), r.way.Dot(q)/b.Dot(p), c.Dot(q)/b.Dot(p); u >= 0 && v >= 0 && u+v <= 1 && along > 0 {
-			nearest = min(nearest, along)
-		}
+	r := ray{from: inverse.Point(world.from), way: inverse.Direction(world.way)}
+	if center, radius := s.mesh.Bounds(); center.Sub(r.from).Cross(r.way.Normalize()).Length() > radius {
+		return missed
+	}
+	nearest, positions := float32(missed), s.positions()
+	for i := s.mesh.Indices; len(i) > 0; i = i[3:] {
+		nearest = min(nearest, r.hitTriangle(positions[i[0]], positions[i[1]], positions[i[2]]))
 	}
 	return nearest
 }
 
-// focus brings the selection and all under it into view.
-func (e *editor) focus() {
-	d, reach := e.doc, float32(0)
-	at := d.World(e.selected).Origin
-	for _, entity := range new(soa.Query).With(d.Position).WithAny(d.Renderable, d.Model).AppendEntities(nil) {
-		above := entity
-		for above != e.selected && d.Parent.Has(above) {
-			above, _ = d.Parent.Get(above)
-		}
-		if above == e.selected {
-			mesh, m := e.shapeOf(entity)
-			center, radius := mesh.Bounds()
-			reach = max(reach, m.Point(center).Sub(at).Length()+radius*max(m.X.Length(), m.Y.Length(), m.Z.Length()))
-		}
+// hitTriangle returns how many times its own way the ray goes to reach a triangle, after Möller and Trumbore.
+func (r ray) hitTriangle(a, b, c vec.Vec3) float32 {
+	ab, ac, from := b.Sub(a), c.Sub(a), r.from.Sub(a)
+	p, q := r.way.Cross(ac), from.Cross(ab)
+	determinant := ab.Dot(p)
+	u, v, along := from.Dot(p)/determinant, r.way.Dot(q)/determinant, ac.Dot(q)/determinant
+	if u >= 0 && v >= 0 && u+v <= 1 && along > 0 {
+		return along
 	}
-	if reach == 0 {
-		reach = 2
-	}
-	e.viewport.camera.Focus(at, 3.5*reach)
+	return missed
 }

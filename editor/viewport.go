@@ -3,9 +3,8 @@
 package editor
 
 import (
+	"cmp"
 	"image"
-	"path"
-	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -108,7 +107,7 @@ func (e *editor) showViewport(node *imgui.DockNode, seconds float32) {
 	}
 	held := v.gizmo.axis != 0
 	e.steerCamera(seconds)
-	marker := e.showMarkers()
+	marker := cmp.Or(e.showMarkers(), e.showFlowMarkers())
 	if e.showGizmo(); clicked && !held && imgui.IsMouseReleased(0) && e.gui.io.MouseDragMaxDistanceSqr()[0] < 16 {
 		e.choose(e.pick(marker))
 	}
@@ -116,11 +115,9 @@ func (e *editor) showViewport(node *imgui.DockNode, seconds float32) {
 
 // place puts a model or a scene where it was dropped.
 func (e *editor) place(file string) {
-	d := e.doc
-	entity := d.Create(strings.TrimSuffix(path.Base(file), path.Ext(file)), d.Position.With(e.viewport.groundAt(e.viewport.pointer())), d.Rotation.Default(), d.Scale.Default(), d.Scenes.Prefab.Zero())
-	if err := d.SetAsset(entity, d.Scenes.Prefab.Schema, d.Scenes.Prefab.Root(), file); err != nil {
+	entity, err := e.doc.Place(file, e.viewport.groundAt(e.viewport.pointer()))
+	if err != nil {
 		e.report(err)
-		d.Delete(entity)
 		return
 	}
 	e.choose(entity)
@@ -151,6 +148,9 @@ func (e *editor) steerCamera(seconds float32) {
 	}
 }
 
+// markerReach is how near to a marker a click must be, in units of the panels.
+const markerReach = 11
+
 // showMarkers draws the lights and cameras, and returns any that the pointer is on.
 func (e *editor) showMarkers() (pointed soa.Entity) {
 	v, list := &e.viewport, imgui.WindowDrawList()
@@ -172,7 +172,7 @@ func (e *editor) showMarkers() (pointed soa.Entity) {
 				list.AddCircleFilled(point(at), 5, amber)
 				list.AddCircleV(point(at), 9, amber, 0, 1.5)
 			}
-			if at.Sub(place(imgui.MousePos())).Length() < 11 {
+			if at.Sub(place(imgui.MousePos())).Length() < markerReach {
 				pointed = entity
 			}
 		}

@@ -79,6 +79,8 @@ func (g *gui) choices(list func() []string) (chosen int) {
 	fresh := imgui.IsWindowAppearing()
 	if fresh {
 		g.options, g.search = list(), ""
+	}
+	if fresh || imgui.IsKeyReleased(imgui.KeyEnter) { // an Enter that chose nothing has left the search
 		imgui.SetKeyboardFocusHere()
 	}
 	if g.input("search choices", "Search", &g.search, 0) || fresh {
@@ -89,12 +91,30 @@ func (g *gui) choices(list func() []string) (chosen int) {
 			}
 		}
 	}
+	best := g.bestMatch()
 	visible(len(g.found), func(i int) {
-		if g.row(i, g.options[g.found[i]], 0, false) {
+		if g.row(i, g.options[g.found[i]], 0, g.found[i] == best) {
 			chosen = g.found[i]
 		}
 	})
+	if best >= 0 && imgui.IsKeyPressedBool(imgui.KeyEnter) {
+		chosen = best
+		imgui.CloseCurrentPopup()
+	}
+	if imgui.IsKeyPressedBool(imgui.KeyEscape) {
+		imgui.CloseCurrentPopup()
+	}
 	return chosen
+}
+
+// bestMatch returns the option that Enter chooses: the only match, or the one that has been typed in full, or -1.
+func (g *gui) bestMatch() int {
+	for _, i := range g.found {
+		if len(g.found) == 1 || strings.EqualFold(g.options[i], g.search) {
+			return i
+		}
+	}
+	return -1
 }
 
 // visible calls draw for those of n rows that are in view, so that long lists cost nothing.

@@ -5,6 +5,7 @@ package editor
 import (
 	"context"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -39,6 +40,34 @@ func TestLevelIsBuiltWithRealDrags(t *testing.T) {
 	buildLevel(r)
 	r.blind = false
 	r.idle(1)
+}
+
+func TestShortcutsFollowTheKeyboardLayout(t *testing.T) {
+	setLayout := func(name string) { simtest.Must(t, exec.Command("setxkbmap", name).Run()) }
+	defer setLayout("us")
+	r := newRig(t, simtest.NewFolder(t), "new.json", &window.Config{Title: "under-test", Width: 1280, Height: 720})
+	desktop.Xdotool(t, "search --name under-test windowmove 0 0 windowfocus --sync")
+	r.blind = true
+
+	// These are X's codes for the keys that a US keyboard has Q, W, Y, Z and / on.
+	const q, w, y, z, slash = "24", "25", "29", "52", "61"
+	withControl := func(code string, entities int) {
+		desktop.Xdotool(t, "keydown 37 key", code, "keyup 37")
+		done := func() bool { return len(r.doc.Entities()) == entities }
+		simtest.Until(t, fmt.Sprint("Ctrl and the key ", code), func() { r.idle(1) }, done)
+		r.idle(8)
+	}
+	r.doc.Create("it")
+	for _, c := range []struct{ layout, undo, redo string }{
+		{"us", z, y}, {"de", y, z}, {"ru", z, y}, {"dvorak", slash, "28"}, {"fr", w, y},
+	} {
+		setLayout(c.layout)
+		withControl(c.undo, 0)
+		withControl(c.redo, 1)
+	}
+	desktop.Xdotool(t, "keydown 37 key", q, "keyup 37") // A, in French
+	withControl(w, 0)
+	simtest.Equal(t, "whether it quits", r.quit || r.dialog.active(), false)
 }
 
 func TestOpensAndClosesThirtyTimesAndLeaksNothing(t *testing.T) {

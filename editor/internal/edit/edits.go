@@ -189,12 +189,24 @@ func (d *Document) RemoveComponent(e soa.Entity, s soa.Schema) error {
 }
 
 // SetAsset makes a field of an entity, or of a singleton, refer to an asset, and loads that.
-// A file gets its .meta first, so that the reference survives a move.
 func (d *Document) SetAsset(e soa.Entity, s soa.Schema, f soa.Field, text string) error {
+	id, err := d.loadAsset(s, f, text)
+	if err != nil {
+		return err
+	}
+	d.TouchField(e, s)
+	f.SetUUID(e, id)
+	d.Scenes.Collapse(e)
+	return nil
+}
+
+// loadAsset loads what a field is about to refer to. A file gets its .meta first, so that the reference survives
+// a move.
+func (d *Document) loadAsset(s soa.Schema, f soa.Field, text string) (asset.UUID, error) {
 	store := d.Schedule.Assets()
 	id, err := store.Resolve(f.Type(), text)
 	if err != nil {
-		return err
+		return id, err
 	}
 	lacksMeta := func(file asset.Entry) bool { return file.Path == text && !file.Imported }
 	if slices.ContainsFunc(store.Files(), lacksMeta) {
@@ -203,16 +215,16 @@ func (d *Document) SetAsset(e soa.Entity, s soa.Schema, f soa.Field, text string
 		}
 		id, err = store.Resolve(f.Type(), text)
 		if err != nil {
-			return err
+			return id, err
 		}
 	}
 	if _, err := store.Load(id); err != nil { // it stays loaded, as an undo may want it again
-		return err
+		return id, err
 	}
-	d.TouchField(e, s)
-	f.SetUUID(e, id)
-	d.Scenes.Collapse(e)
-	return nil
+	if s == d.Scenes.Prefab.Schema {
+		return id, d.checkPrefab(id, text)
+	}
+	return id, nil
 }
 
 // Use adds a module to the scene. Undoing that leaves it installed, but out of the file.

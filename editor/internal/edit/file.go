@@ -60,6 +60,9 @@ func (d *Document) Save(name string) error {
 	if !isSceneName(name) {
 		return fmt.Errorf("%q is no name for a scene; end it in .json", name)
 	}
+	if err := d.checkNewName(name); err != nil {
+		return err
+	}
 	if err := d.write(name); err != nil {
 		return err
 	}

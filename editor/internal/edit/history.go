@@ -25,8 +25,15 @@ type entry struct {
 	before, after []restoreFunc
 
 	// These are needed only until the entry is committed.
-	touched  map[target]bool
-	captures []captureFunc
+	touched         map[target]bool
+	captures        []captureFunc
+	touchesSettings bool
+}
+
+func (e *entry) takeBack() {
+	for _, restore := range slices.Backward(e.before) {
+		restore()
+	}
 }
 
 type (
@@ -34,10 +41,12 @@ type (
 	restoreFunc func()             // puts it back that way
 )
 
-// A target is an entity or a singleton. The zero target is anything else, and is captured each time it is touched.
+// A target is an entity, a singleton or the settings of a module. The zero target is anything else, and is captured
+// each time it is touched.
 type target struct {
 	entity    soa.Entity
 	singleton soa.Schema
+	module    string
 }
 
 // version identifies the state of the scene by the last entry that stands.
@@ -88,11 +97,14 @@ func (d *Document) TouchSingleton(s soa.Schema) {
 	})
 }
 
-// TouchField is Touch or TouchSingleton, whichever the schema needs.
+// TouchField is Touch or TouchSingleton, whichever the schema needs. With no schema, it is TouchSettings.
 func (d *Document) TouchField(e soa.Entity, s soa.Schema) {
-	if s.Storage() == soa.InSingleton {
+	switch {
+	case s == soa.Schema{}:
+		d.TouchSettings()
+	case s.Storage() == soa.InSingleton:
 		d.TouchSingleton(s)
-	} else {
+	default:
 		d.Touch(e)
 	}
 }
@@ -114,10 +126,19 @@ func (d *Document) empty(e soa.Entity) {
 	d.world.Remove(e, all...)
 }
 
-// Commit ends an edit: all changes since the last call are undone as one.
+// Commit ends an edit: all changes since the last call are undone as one. If a module refuses its new settings,
+// the edit is taken back, and the log says why.
 func (d *Document) Commit() {
 	if d.open == nil {
 		return
+	}
+	if d.open.touchesSettings {
+		if err := d.checkSettings(); err != nil {
+			d.logError(err)
+			d.open.takeBack()
+			d.open = nil
+			return
+		}
 	}
 	d.committed++
 	closed := &entry{number: d.committed, before: d.open.before}
@@ -143,10 +164,7 @@ func (d *Document) Undo() {
 	if len(d.done) == 0 || d.Playing() {
 		return
 	}
-	last := moveTop(&d.done, &d.undone)
-	for _, restore := range slices.Backward(last.before) {
-		restore()
-	}
+	moveTop(&d.done, &d.undone).takeBack()
 	d.Revision++
 }
 

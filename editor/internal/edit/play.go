@@ -28,7 +28,7 @@ func (d *Document) Play() error {
 		return err
 	}
 	game := d.newRunner()
-	played, err := d.load(game.Schedule(), d.Title(), text.Bytes(), d.Schedule.Assets().Root())
+	played, err := d.load(game.Schedule(), cmp.Or(d.File, d.Title()), text.Bytes(), d.Schedule.Assets().Root())
 	if err != nil {
 		return err
 	}

@@ -95,7 +95,9 @@ func (v *Viewer) handle(e window.Event) {
 	switch e.Kind {
 	case window.Press:
 		v.down[key] = true
-		v.runCommand(key)
+		if shortcut := Shortcut(e); shortcut != 0 && !Flies(key) {
+			v.runCommand(shortcut)
+		}
 	case window.Release:
 		v.down[key] = false
 	case window.Move:
