@@ -237,7 +237,8 @@ func TestModelCanMoveAndAMissingOneKeepsItsReference(t *testing.T) {
 
 func TestPrefabsAddingAndUnloading(t *testing.T) {
 	r := newRig(t, simtest.NewFolder(t, "gate.obj", triangle,
-		"pair.json", wrap(`{"id": 1, "components": {"position": [1, 0, 0], "unit": {"foes": [2, 1]}}}, {"id": 2, "parent": 1, "components": {"prefab": "gate.obj"}}`)))
+		"pair.json", wrap(`{"id": 1, "components": {"position": [1, 0, 0], "unit": {"foes": [2, 1]}}},
+			{"id": 2, "parent": 1, "components": {"prefab": "gate.obj"}}`)))
 	text := wrap(`{"id": 1, "components": {"position": [0, 5, 0], "prefab": "pair.json"}}`)
 	first := r.load(text)[0]
 	parsed, _ := scene.Parse("b.json", []byte(text))

@@ -19,6 +19,9 @@ var vorbisLayouts = map[int][]position{
 	8: {frontLeft, frontCenter, frontRight, sideLeft, sideRight, backLeft, backRight, lowFrequency},
 }
 
+// firstPage is how a stream begins: the mark of a page, the version, and the flag of a first page.
+const firstPage = "OggS\x00\x02"
+
 func readOgg(data []byte, warn func(string)) (s *Sound, err error) {
 	defer func() {
 		if recover() != nil { // the decoder trusts its input
@@ -32,6 +35,9 @@ func readOgg(data []byte, warn func(string)) (s *Sound, err error) {
 	channels := stream.Channels()
 	if channels == 0 {
 		return nil, errors.New("it has no channels")
+	}
+	if bytes.Count(data, []byte(firstPage)) > 1 {
+		warn("it holds several streams, and only the first is played")
 	}
 	mix := newDownmix(channels, vorbisLayouts[channels])
 	s = &Sound{Rate: stream.SampleRate()}

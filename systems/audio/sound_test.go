@@ -74,6 +74,12 @@ func TestSoundThatIsCutShortPlaysWithAWarning(t *testing.T) {
 	simtest.Equal(t, "WAV", got, "38 of [[0.25 -0.50]] at 8000")
 }
 
+func TestChainedOggWarnsOfWhatIsLeftOut(t *testing.T) {
+	_, f, err := read(t, stored(t, "tone.ogg")+stored(t, "centre.ogg"))
+	simtest.Must(t, err)
+	f.Logged("only the first is played")
+}
+
 func TestChunksOfOddLengthMayLackTheirPadding(t *testing.T) {
 	for _, padding := range []string{"", "\x00", " "} {
 		file := wav(1, 1, 12, chunk("note", "odd")+padding+chunk("data", "\x00\x40"))

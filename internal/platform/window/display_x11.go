@@ -56,8 +56,8 @@ import (
 // catchDisplayErrors replaces Xlib's handler of refused requests, which ends the process and so loses unsaved work.
 func catchDisplayErrors() { C.catchErrors() }
 
-// catchDisplayLoss does the same for a broken connection. It must wait until there is a context, since Mesa crashes
-// if it carries on making one with no connection.
+// catchDisplayLoss does the same for a broken connection. It waits until there is a context, since GLFW cannot
+// carry on making one with no connection.
 func catchDisplayLoss() { C.catchLoss(unsafe.Pointer(glfw.GetX11Display())) }
 
 // displayFailure returns the first failure of the display, which lasts as long as the process.

@@ -86,6 +86,7 @@ func (w *Window) create(config Config) error {
 	var err error
 	logged := captureLog(func() {
 		err = try(func() (err error) {
+			defer explainCrashes()()
 			w.glfw, err = glfw.CreateWindow(config.Width, config.Height, config.Title, nil, nil)
 			return err
 		})

@@ -77,3 +77,14 @@ func TestEveryVendorsErrorsGiveFileAndLine(t *testing.T) {
 		simtest.Equal(t, log, gl.Explain("a.glsl", log), "a.glsl:12: bad")
 	}
 }
+
+func FuzzShaderSource(f *testing.F) {
+	f.Add(withExtension)
+	f.Add("#define A \\\r\n 1\r#extension all : \\")
+	f.Fuzz(func(t *testing.T, source string) {
+		_, fragment := gl.Source(rhi.State{Shader: &gfx.Shader{Source: source}})
+		if !strings.HasPrefix(fragment, "#version") || !strings.Contains(fragment, "\nstruct Fragment {") {
+			t.Errorf("the shader is:\n%s", fragment)
+		}
+	})
+}

@@ -1,0 +1,5 @@
+//go:build gl && !linux
+
+package window
+
+func explainCrashes() (end func()) { return func() {} }
