@@ -117,6 +117,7 @@ func (s *shape) hit(world ray) float32 {
 	if center, radius := s.mesh.Bounds(); center.Sub(r.from).Cross(r.way.Normalize()).Length() > radius {
 		return missed
 	}
+	r.from = r.from.Sub(s.mesh.Origin) // from which the vertices count
 	nearest, positions := float32(missed), s.positions()
 	for i := s.mesh.Indices; len(i) > 0; i = i[3:] {
 		nearest = min(nearest, r.hitTriangle(positions[i[0]], positions[i[1]], positions[i[2]]))
