@@ -25,6 +25,7 @@ func (r *reader) makeMeshes() (parts []importer.Part) {
 		mappings := plainMappings
 		if part.Material != importer.None {
 			mappings = r.definitions[part.Material].mappings
+			r.checkCoordinates(g, r.definitions[part.Material])
 		}
 		mesh := r.makeMesh(g, origin, normals, mappings)
 		if g.topology == gfx.Triangles && !g.hasOwnBacks(fronts) {
@@ -41,6 +42,15 @@ func (r *reader) makeMeshes() (parts []importer.Part) {
 		r.model.Meshes = slices.Insert(r.model.Meshes, 0, join(r.model.Meshes))
 	}
 	return parts
+}
+
+// checkCoordinates names the maps of a group that has no texture coordinates, which shows one pixel of each.
+func (r *reader) checkCoordinates(g *group, d *definition) {
+	hasMap := d.maps != [3]*textureMap{} || d.opacityMap != nil
+	hasUV := func(c corner) bool { return c.uv != 0 }
+	if hasMap && g.topology == gfx.Triangles && !slices.ContainsFunc(g.corners, hasUV) {
+		r.ignored.add("the pattern of a map on faces with no vt", g.materialAt)
+	}
 }
 
 // findOrigin returns the point that the vertices are measured from.

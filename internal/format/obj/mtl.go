@@ -64,7 +64,7 @@ func (r *reader) findMaterial(name string) int {
 	return importer.None
 }
 
-func (r *reader) readLibraries(mtllib statement) error {
+func (r *reader) readLibraries(mtllib statement) {
 	if mtllib.rest == "" {
 		r.ignored.add("mtllib with no file", mtllib.place)
 	}
@@ -80,14 +80,12 @@ func (r *reader) readLibraries(mtllib statement) error {
 			r.Warn(err.Error() + "; its materials are left out")
 			continue
 		}
-		if err := r.readLibrary(file, data, mtllib.place); err != nil {
-			return err
-		}
+		r.readLibrary(file, data, mtllib.place)
 	}
-	return nil
 }
 
-func (r *reader) readLibrary(file string, data []byte, listedAt place) error {
+// readLibrary skips a faulty statement, as the model can be drawn without it.
+func (r *reader) readLibrary(file string, data []byte, listedAt place) {
 	var d *definition
 	for s := range statements(file, data) {
 		switch {
@@ -97,15 +95,13 @@ func (r *reader) readLibrary(file string, data []byte, listedAt place) error {
 		case d == nil:
 			r.ignored.add(s.keyword+" before any newmtl", s.place)
 		default:
-			switch err := r.property(d, s); {
-			case errors.Is(err, errNotFinite):
-				r.ignored.add(s.keyword+" that is not finite", s.place)
-			case err != nil:
-				return s.fault(err)
+			before := *d
+			if err := r.property(d, s); err != nil {
+				*d = before
+				r.ignored.add(s.keyword+" because "+err.Error(), s.place)
 			}
 		}
 	}
-	return nil
 }
 
 // define adds a material. The libraries of one mtllib are searched in order; otherwise the latest of a name wins.
@@ -226,6 +222,9 @@ func (r *reader) parseColor(s statement) (*gfx.Color, error) {
 	t, err := finiteNumbers(words, 1, 4)
 	if err != nil {
 		return nil, err
+	}
+	if t.count == 2 {
+		return nil, errors.New("it has 2 numbers, and needs 1 or 3")
 	}
 	c := vec.Vec3{X: float32(t.values[0]), Y: float32(t.values[1]), Z: float32(t.values[2])}
 	switch {

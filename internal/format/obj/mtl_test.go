@@ -91,6 +91,25 @@ func TestMaterialStatementsWithNoEffectAreNamed(t *testing.T) {
 	}
 }
 
+func TestFaultyStatementOfALibraryCostsOnlyItself(t *testing.T) {
+	for statement, want := range map[string]string{
+		"Kd x":       "Kd because 'x' is not a finite number",
+		"Kd 1 0.5":   "Kd because it has 2 numbers",
+		"Ks":         "Ks because it has 0 numbers",
+		"d 0.5f":     "d because '0.5f' is not",
+		`bump C:\a\`: "bump",
+	} {
+		_, m, warnings := paint(t, "Kd 0 0 1\n"+statement+"\nNs 9")
+		simtest.Equal(t, statement, m.Material, gfx.Material{Color: gfx.Hex(0xff), Shininess: 9})
+		wantOneWarning(t, warnings, want, "(a.mtl:3)")
+	}
+}
+
+func TestMapOnFacesWithNoCoordinatesIsNamed(t *testing.T) {
+	_, warnings := load(t, "mtllib a.mtl\nusemtl m\n"+triangle, "a.mtl", "newmtl m\nmap_Kd red.png", "red.png", red)
+	wantOneWarning(t, warnings, "faces with no vt (a.obj:2)")
+}
+
 func TestOptionsAreNeverPartOfTheName(t *testing.T) {
 	const named = "-blendu off|-blendv off|-bm 2|-boost 1|-cc on|-imfchan r|-t 1 1|-texres 512|-type sphere|" +
 		"-colorspace linear|-future 1 2|-future on"
@@ -183,7 +202,7 @@ func TestLibrariesAndTheirImagesAreFound(t *testing.T) {
 	for _, names := range []string{
 		`"my art/a b.MTL"`, `my art\a b.MTL`, `.\my art\a b.MTL empty.mtl`, `"empty.mtl" "my art\a b.MTL" # both`,
 	} {
-		model, warnings := load(t, "mtllib "+names+"\nusemtl m\n"+triangle,
+		model, warnings := load(t, "mtllib "+names+"\nusemtl m\nvt 0 0\n"+points+"f 1/1 2/1 3/1",
 			"my art/a b.MTL", library, "empty.mtl", "", "my art/maps/red.png", red)
 		simtest.Equal(t, names, []any{len(model.Images), warnings}, []any{1, ""})
 	}

@@ -110,7 +110,7 @@ func (r *reader) statement(s statement) error {
 		r.material = materialName(s.rest)
 		r.materialAt = s.place
 	case "mtllib":
-		return r.readLibraries(s)
+		r.readLibraries(s)
 	case "curv", "curv2", "surf":
 		r.freeForm = true
 		r.ignored.add(s.keyword, s.place)

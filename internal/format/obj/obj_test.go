@@ -51,10 +51,9 @@ func TestFaultsGiveTheirLine(t *testing.T) {
 		"v 0 0 0\nf 1 1":                 "it has 2 corners",
 		"v 0 0 0\ncurv 0 1 1 1":          "only curves and surfaces",
 		"hello":                          "no Wavefront OBJ",
-		shapes:                           `my paints.mtl:2: Kd: "x" is not`,
 		"f" + strings.Repeat(" 1", 4097): "over the limit of 4096",
 	} {
-		_, err := read(text, "newmtl a\nKd x")
+		_, err := read(text, library)
 		simtest.Fails(t, err, want)
 	}
 }
@@ -201,7 +200,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(points+"vn -1.#IND 0 0\n#MRGB ffff0000\nv nan 0 0 255 0 0", "")
 	f.Add("v 5e6 0 0\nv 5e6 1 0\nv 5e6 0 1\nv 5e6 .2 .2\nv 5e6 .4 .2\nv 5e6 .2 .4\ns 1\nf 1 2 3 1 4 6 5 4\nf 3 2 1", "")
 	f.Add(`mtllib "my paints.mtl" b\c.mtl`+"\nusemtl a #1\nvt 2 1\n"+points+"f 1/1 2/1 3/1\ng b\nl 1 2\np 3",
-		"newmtl a #1\nKd xyz .4 .2 0\nKa spectral a.rfl\nd -halo .5\nTr 1\nillum 1\nPr .5\nTf 1 1 1\n"+
+		"newmtl a #1\nKs x\nKd xyz .4 .2 0\nKa spectral a.rfl\nd -halo .5\nTr 1\nillum 1\nPr .5\nTf 1 1 1\n"+
 			"map_Kd -o 1 2 -mm .1 2 -clamp on a.png -s 2\nmap_d -imfchan g \"C:\\x\\a.png\"\nmap_Ks -new 1 a.png")
 	picture := row(color.NRGBA{R: 255, A: 100}, color.NRGBA{G: 255, A: 255})
 	f.Fuzz(func(t *testing.T, text, library string) {

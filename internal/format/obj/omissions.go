@@ -33,7 +33,7 @@ func (o *omissions) add(name string, at place) {
 func (o *omissions) String() string {
 	items := make([]string, len(o.names))
 	for i, name := range o.names {
-		printable := strings.Trim(strconv.Quote(fmt.Sprintf("%.60s", name)), `"`)
+		printable := strings.Trim(strconv.Quote(fmt.Sprintf("%.80s", strings.ReplaceAll(name, `"`, "'"))), `"`)
 		items[i] = fmt.Sprintf("%s (%s:%d)", printable, filepath.Base(o.places[i].file), o.places[i].line)
 	}
 	if o.more {

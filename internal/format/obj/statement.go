@@ -44,7 +44,11 @@ func statements(file string, data []byte) iter.Seq[statement] {
 		for line := range bytes.Lines(text.DecodeLegacy(data)) {
 			s.line++
 			code := strings.TrimSpace(string(line))
-			code, continued := strings.CutSuffix(withoutComment(code), `\`)
+			code = withoutComment(code)
+			continued := strings.HasSuffix(code, `\`) && !endsWithFolder(code)
+			if continued {
+				code = code[:len(code)-1]
+			}
 			if continued || begun.Len() > 0 {
 				begun.WriteString(code + " ")
 				code = begun.String()
@@ -63,6 +67,12 @@ func statements(file string, data []byte) iter.Seq[statement] {
 			yield(s)
 		}
 	}
+}
+
+// endsWithFolder reports whether a line's last backslash belongs to a Windows path, as in "map_Ks C:\maps\". Taken to
+// continue the line, it would swallow the next statement.
+func endsWithFolder(line string) bool {
+	return strings.Contains(line, `:\`) && !strings.HasSuffix(line, ` \`)
 }
 
 // cutWord returns the first word of a text, and what follows it.
