@@ -136,6 +136,8 @@ func (r *reader) isNormalized(name string, a *accessor) bool {
 		return false
 	case name == "COLOR_0":
 		want = true
+	case strings.HasPrefix(name, "TEXCOORD_") && !want && !r.quantized:
+		r.warn(`%s has integers and is not "normalized", so each is a whole width of the texture`, name)
 	case name == "indices" || strings.HasPrefix(name, "JOINTS_"):
 		want = false
 	}

@@ -14,8 +14,12 @@ type fetched struct {
 	err  error
 }
 
+// lineBreaks removes those that wrapping a long URI leaves in it, and tabs.
+var lineBreaks = strings.NewReplacer("\t", "", "\n", "", "\r", "")
+
 // fetch returns the data that a URI embeds, or the file that it names.
 func (r *reader) fetch(uri string) ([]byte, error) {
+	uri = strings.Trim(lineBreaks.Replace(uri), " ")
 	if scheme, rest, ok := strings.Cut(uri, ":"); ok && strings.EqualFold(scheme, "data") {
 		return embedded(rest)
 	}

@@ -66,7 +66,8 @@ func omissions() map[string]string {
 		"its occlusionTexture is ignored": adding(`"materials": [{"occlusionTexture": {}}]`),
 		"its metallicRoughnessTexture is ignored": adding(
 			`"materials": [{"pbrMetallicRoughness": {"metallicRoughnessTexture": {}}}]`),
-		"textures[0] has no source":    adding(`"materials": [{"emissiveTexture": {}}], "textures": [{}]`),
+		"textures[0] has no source": adding(
+			`"materials": [{"emissiveTexture": {"index": 0}}], "textures": [{}]`),
 		"the minFilter of samplers[0]": adding(fmt.Sprintf(textured, 0, `"minFilter": 9728`)),
 		"the unknown magFilter 5":      adding(fmt.Sprintf(textured, 0, `"magFilter": 5`)),
 		"the unknown wrap 5":           adding(fmt.Sprintf(textured, 0, `"wrapT": 5`)),
@@ -81,6 +82,21 @@ func omissions() map[string]string {
 		"the last row of its matrix":       with(node, strings.Replace(identity, "1, 0, 0, 0", "1, 0, 0, 7", 1)),
 		"nodes[0]: its matrix is sheared":  with(node, strings.Replace(identity, "1, 0", "1, 1", 1)),
 		"nodes[0]: its own weights":        with(node, node+`, "weights": [1]`),
+
+		`the extension "EXT_unlisted" is ignored`: with(node, node+`, "extras": {"extensions": {"EXT_no": 1}}, `+
+			`"extensions": {"EXT_unlisted": {}}}, {"extensions": {"EXT_unlisted": {}}`),
+		`the extension "EXT_listed" is ignored`: adding(
+			`"extensionsUsed": ["EXT_listed"], "extensions": {"EXT_listed": []}`),
+		`"/bufferViews/0" lacks its buffer`: with(`"buffer": 0, `, ""),
+		`"/materials/0/emissiveTexture" lacks its index`: adding(
+			strings.Replace(fmt.Sprintf(textured, 0, ""), `"index": 0, `, "", 1)),
+		"its rotation [0 90 0 0] is no unit": with(node, node+`, "rotation": [0, 90, 0, 0]`),
+		"its baseColorFactor is outside 0 to 1": adding(
+			`"materials": [{"pbrMetallicRoughness": {"baseColorFactor": [255, 128, 0, 1]}}]`),
+		"its COLOR_0 is outside 0 to 1": withAccessor("VEC3", []float32{0, 0, 0, 255, 0, 0, 0, 0, 0},
+			attributes, attributes+`, "COLOR_0": 2`),
+		`TEXCOORD_0 has integers and is not "normalized"`: strings.NewReplacer(attributes, attributes+`, "TEXCOORD_0": 1`,
+			`"count": 12, "type": "SCALAR"`, `"count": 3, "type": "VEC2"`).Replace(plain),
 
 		"meshes[0]: its morph targets do not play": morphed("[0]"),
 		"primitives[0]: it has no POSITION":        with(attributes, ""),
@@ -105,10 +121,12 @@ func TestWhatIsNotHonouredIsNamedInOneWarning(t *testing.T) {
 	}
 }
 
-func TestEveryFormOfDataURILoads(t *testing.T) {
+func TestEveryFormOfURILoads(t *testing.T) {
 	encoded := base64.StdEncoding.EncodeToString([]byte(buffer))
 	for _, uri := range []string{
 		"data:," + url.PathEscape(buffer),
+		` data:;base64,` + encoded[:8] + `\r\n\t` + encoded[8:] + " ",
+		` a%20b.bin\n`,
 		"data:application/gltf-buffer;base64," + url.QueryEscape(encoded),
 		"DATA:application/octet-stream;charset=utf-8;BASE64," + encoded + `\n`,
 	} {

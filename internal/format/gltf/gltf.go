@@ -34,14 +34,15 @@ type reader struct {
 	document
 	importer.Source
 	faults
-	model   importer.Model
-	binary  []byte            // the binary chunk of a .glb
-	buffers map[whole]fetched // those that have been read, or have failed
-	shapes  map[string]shape  // of the primitives so far, by all that goes into them
-	parts   [][]importer.Part // by mesh
-	placed  []int             // by node: its index in the model, or importer.None if it is not in the scene
-	facing  gfx.Facing        // of all the meshes
-	tried   map[whole]bool    // the images that have been read, or have failed
+	model     importer.Model
+	binary    []byte            // the binary chunk of a .glb
+	buffers   map[whole]fetched // those that have been read, or have failed
+	shapes    map[string]shape  // of the primitives so far, by all that goes into them
+	parts     [][]importer.Part // by mesh
+	placed    []int             // by node: its index in the model, or importer.None if it is not in the scene
+	facing    gfx.Facing        // of all the meshes
+	quantized bool              // the file declares the extension that allows plain integers in attributes
+	tried     map[whole]bool    // the images that have been read, or have failed
 }
 
 // Read reads a file's default scene. Its errors begin with name.
@@ -55,6 +56,7 @@ func Read(name string, data []byte, source importer.Source) (*importer.Model, er
 	if err := r.parse(name, document); err != nil {
 		return nil, err
 	}
+	r.audit(document)
 	steps := []func(){
 		r.checkHeader, r.readMaterials, r.readMeshes, r.readNodes, r.readSkins, r.readAnimations, r.exposeLights,
 	}
@@ -137,27 +139,13 @@ func (r *reader) checkHeader() {
 			r.fail("it requires the extension %.60q, which is not supported; export it without that", extension)
 		}
 	}
-	r.warnOfExtensions()
+	r.quantized = slices.Contains(r.ExtensionsUsed, "KHR_mesh_quantization")
 	r.readFacing()
 	r.model.Counts = importer.Counts{
 		Nodes:     len(r.Nodes),
 		Meshes:    len(r.Meshes),
 		Materials: len(r.Materials),
 		Images:    len(r.Images),
-	}
-}
-
-// warnOfExtensions names those that the file uses, and can do without.
-func (r *reader) warnOfExtensions() {
-	const mostNamed = 64 // more than Khronos has registered
-	for _, extension := range r.ExtensionsUsed {
-		switch {
-		case slices.Contains(supported, extension):
-		case len(r.warnings) < mostNamed:
-			r.warnAs(extension, fmt.Sprintf("the extension %.60q is ignored", extension))
-		default:
-			r.warn("the extension %.60q is ignored", extension)
-		}
 	}
 }
 

@@ -1,6 +1,9 @@
 package gltf
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/format/importer"
 	"github.com/skein/skein/vec"
@@ -19,6 +22,7 @@ func (r *reader) readMaterials() {
 func (r *reader) material(from *material) (m importer.Material) {
 	base := r.numbers("baseColorFactor", from.PBR.BaseColorFactor, 1, 1, 1, 1)
 	emissive := r.numbers("emissiveFactor", from.EmissiveFactor, 0, 0, 0)
+	r.warnOfRange("baseColorFactor", base...)
 	metal := vec.Clamp(valueOr(from.PBR.MetallicFactor, 1), 0, 1)
 	rough := vec.Clamp(valueOr(from.PBR.RoughnessFactor, 1), 0.15, 1)
 	if from.PBR.MetallicRoughnessTexture != nil { // then the factors are only upper bounds
@@ -63,6 +67,13 @@ func (r *reader) material(from *material) (m importer.Material) {
 		r.fail("there is no alphaMode %.20q", from.AlphaMode)
 	}
 	return m
+}
+
+// warnOfRange names a colour that is far from 0 to 1, as one from 0 to 255 is. It would be drawn white.
+func (r *reader) warnOfRange(name string, channels ...float32) {
+	if slices.Min(channels) < -0.01 || slices.Max(channels) >= 2 {
+		r.warnAs("range of "+name, fmt.Sprintf("its %s is outside 0 to 1, and is used as it is", name))
+	}
 }
 
 // warnOfMaps names those that Blinn-Phong has no place for.

@@ -79,6 +79,7 @@ func (r *reader) shape(p *primitive, mappings [2]mapping, weights []float32) (s 
 	}
 	hasNormals := r.attribute(from, m, "NORMAL", func(v *gfx.Vertex, x []float64) { v.Normal = vec3(x) }, 3)
 	m.Colored = r.attribute(from, m, "COLOR_0", setColor, 3, 4)
+	r.warnOfVertexColors(m)
 	// Each of the two maps that we use gets coordinates of its own, with its transform applied.
 	r.attribute(from, m, mappings[0].name, func(v *gfx.Vertex, x []float64) { v.UV = mappings[0].apply(x) }, 2)
 	r.attribute(from, m, mappings[1].name, func(v *gfx.Vertex, x []float64) { v.UV2 = mappings[1].apply(x) }, 2)
@@ -127,6 +128,15 @@ func setColor(v *gfx.Vertex, x []float64) {
 	if len(x) == 4 {
 		v.Color.A = float32(x[3])
 	}
+}
+
+func (r *reader) warnOfVertexColors(m *gfx.Mesh) {
+	var least, most float32
+	for _, v := range m.Vertices {
+		least = min(least, v.Color.R, v.Color.G, v.Color.B, v.Color.A)
+		most = max(most, v.Color.R, v.Color.G, v.Color.B, v.Color.A)
+	}
+	r.warnOfRange("COLOR_0", least, most)
 }
 
 // mendNormals gives a vertex whose normal is zero that of a triangle, as it would otherwise not be lit.

@@ -110,8 +110,12 @@ func (r *reader) pose(n *node) (p transform.Pose) {
 		p.Position = xyz(r.numbers("translation", n.Translation, 0, 0, 0))
 		p.Scale = xyz(r.numbers("scale", n.Scale, 1, 1, 1))
 		p.Rotation = vec.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}
+		excess := vec.Abs(p.Rotation.Dot(p.Rotation) - 1)
+		if excess > 0.05 { // more than rounding to two digits leaves
+			r.warn("its rotation %v is no unit quaternion, so it is made one", q)
+		}
 		// Other readers take a rounded rotation as it stands, and bounds should agree with theirs.
-		if vec.Abs(p.Rotation.Dot(p.Rotation)-1) > 1e-3 {
+		if excess > 1e-3 {
 			p.Rotation = p.Rotation.Normalize()
 		}
 		return p

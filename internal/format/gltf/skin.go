@@ -38,6 +38,10 @@ func (r *reader) influences(from vertexSource) (all []gfx.Influence) {
 	if r.err != nil {
 		return nil
 	}
+	isLoose := func(in gfx.Influence) bool { return in.Weights == [4]float32{} }
+	if i := slices.IndexFunc(all, isLoose); i >= 0 {
+		r.warn("vertex %d has no weight on any joint, so it follows the skin's first", from.used.element(i))
+	}
 	if dropped {
 		r.warn("some vertices follow over four joints, and keep the four strongest")
 	}
