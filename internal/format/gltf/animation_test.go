@@ -111,3 +111,7 @@ func TestFileCanSayWhichWayItFaces(t *testing.T) {
 		simtest.Equal(t, extras, model.Meshes[0].Facing, want)
 	}
 }
+
+func TestVertexWithNoWeightIsNamed(t *testing.T) {
+	open(t, spoilt(2, 4, 0), "vertex 1 has no weight on any joint")
+}

@@ -95,7 +95,8 @@ func omissions() map[string]string {
 			`"materials": [{"pbrMetallicRoughness": {"baseColorFactor": [255, 128, 0, 1]}}]`),
 		"its COLOR_0 is outside 0 to 1": withAccessor("VEC3", []float32{0, 0, 0, 255, 0, 0, 0, 0, 0},
 			attributes, attributes+`, "COLOR_0": 2`),
-		`TEXCOORD_0 has integers and is not "normalized"`: strings.NewReplacer(attributes, attributes+`, "TEXCOORD_0": 1`,
+		`TEXCOORD_0 has integers and is not "normalized"`: strings.NewReplacer(
+			attributes, attributes+`, "TEXCOORD_0": 1`,
 			`"count": 12, "type": "SCALAR"`, `"count": 3, "type": "VEC2"`).Replace(plain),
 
 		"meshes[0]: its morph targets do not play": morphed("[0]"),
