@@ -173,13 +173,17 @@ func (c *cache) material(ref asset.Ref[gfx.Material]) *material {
 	return m
 }
 
+// cutoffSlack keeps an opacity that equals the cutoff drawn, though interpolation rounds it down in some pixels.
+const cutoffSlack = 1 - 1e-5
+
 func (c *cache) translate(source *gfx.Material) *material {
 	rgb := func(c gfx.Color) mgl32.Vec3 { return mgl32.Vec3{c.R, c.G, c.B} }
 	m := &material{
 		shaderID: source.Shader.ID(),
 		state:    rhi.State{Blend: source.Blend, TwoSided: source.TwoSided, Shader: gfx.Shaders.Get(c.store, source.Shader)},
 		uniforms: rhi.Uniforms{
-			Color: source.Color, Specular: rgb(source.Specular), Shininess: source.Shininess, Emission: rgb(source.Emission), Cutoff: source.Cutoff,
+			Color: source.Color, Specular: rgb(source.Specular), Shininess: source.Shininess, Emission: rgb(source.Emission),
+			Cutoff: source.Cutoff * cutoffSlack,
 			Tiling: mgl32.Vec2{source.Tiling.X, source.Tiling.Y}, Translucency: source.Translucency,
 			Billboard: flag(source.Billboard), Unlit: flag(source.Unlit), Params: source.Params,
 		},
