@@ -33,7 +33,7 @@ func TestWhatLuaLeavesOpenIsFixed(t *testing.T) {
 			end show(unpack(taken))`,
 			"300 100 500 700",
 		},
-		{"length passes short gaps", `local t = {1} t[10] = 1 local u = {1} u[11] = 1 show(#t, #u)`, "10 1"},
+		{"length passes gaps", `local t = {1} t[10] = 1 local u = {1} u[900] = 1 show(#t, #u)`, "10 900"},
 		{
 			"sort is stable",
 			`local t = {} for i = 1, 30 do t[i] = i end
@@ -136,4 +136,31 @@ func TestAScriptMayBeSavedAsUTF16(t *testing.T) {
 	text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(inStep(`world.score = #"é"`))
 	simtest.Must(t, err)
 	simtest.Equal(t, "the bytes of é", mustRun(t, text, 1).score.Get(), 2)
+}
+
+func TestAFirstLineWithAHashIsSkipped(t *testing.T) {
+	r, err := start(t, "#!/usr/bin/env lua\r\n"+inStep("error('here')"))
+	simtest.Must(t, err)
+	simtest.Fails(t, r.step(), "a.lua:3: here")
+}
+
+// Each loop has too few turns to reach the limit by its statements alone.
+func TestWorkThatGrowsWithItsSizeCountsTowardsTheLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is too long to emulate")
+	}
+	const spendMost = "for i = 1, 9.8e6 do end "
+	for name, body := range map[string]string{
+		"equal strings":   mebibyte + `local same = big .. "" for i = 1, 1e3 do local _ = big == same end`,
+		"ordered strings": mebibyte + `for i = 1, 1e3 do local _ = big < big end`,
+		"next over cleared keys": `local t = {} for i = 1, 1e4 do t[i] = 1 end ` +
+			`for i = 1, 1e4 - 1 do t[i] = nil end for i = 1, 1e4 do next(t) end`,
+		"sort": `local t = {} for i = 1, 1e3 do t[i] = i end for i = 1, 1e4 do table.sort(t) end`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			r, err := start(t, inStep(spendMost+body))
+			simtest.Must(t, err)
+			simtest.Fails(t, r.step(), "10 million instructions")
+		})
+	}
 }

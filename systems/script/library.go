@@ -3,7 +3,6 @@ package script
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/script/internal/lua"
@@ -50,11 +49,8 @@ func (r *runner) describe(value lua.Value) string {
 }
 
 func (r *runner) print(*lua.State) int {
-	var words []string
-	for i := range r.Top() {
-		words = append(words, r.describe(r.Arg(i+1)))
-	}
-	r.schedule.Assets().Log().Info(r.Where() + strings.Join(words, " "))
-	r.Charge(10_000) // so that an endless loop cannot flood the log
+	line := r.JoinArguments(" ")
+	r.schedule.Assets().Log().Info(r.Where() + line)
+	r.Charge(max(10_000, len(line)/16)) // so that an endless loop cannot flood the log
 	return 0
 }

@@ -147,6 +147,9 @@ func (r *runner) replaceList(c *component, e soa.Entity, value lua.Value) {
 	r.assignList(c.node, e, value)
 }
 
+// elementSize is the bytes that an element of a list counts as, like one of a table.
+const elementSize = 24
+
 // assignList replaces all of a list's elements with those of a sequence or of a list. No view within the value may
 // still show the list itself.
 func (r *runner) assignList(list *node, e soa.Entity, value lua.Value) {
@@ -155,6 +158,7 @@ func (r *runner) assignList(list *node, e soa.Entity, value lua.Value) {
 	switch from := held[view](value); {
 	case table != nil:
 		length := table.Len()
+		r.Charge(length)
 		for key := range table.All() {
 			r.mustIndex(list, key, length)
 		}
@@ -162,12 +166,14 @@ func (r *runner) assignList(list *node, e soa.Entity, value lua.Value) {
 			values = append(values, table.At(i+1))
 		}
 	case from.node != nil && from.Kind() == soa.Slice:
+		r.Charge(from.length())
 		for i := range from.length() {
 			values = append(values, r.partValue(from, i))
 		}
 	default:
 		r.Raise("%s is a list, and cannot be %s; give it a table", list.path, r.describe(value))
 	}
+	r.assigned += int64(len(values)) * elementSize
 	r.setLen(list, e, 0)
 	r.setLen(list, e, len(values))
 	for i, value := range values {

@@ -2,9 +2,11 @@ package script_test
 
 import (
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/systems/script/internal/lua"
 )
 
 const (
@@ -56,6 +58,8 @@ func TestMemoryIsLimitedWhereverItIsHeld(t *testing.T) {
 		"the call stack": mebibyte + `local function f(s) return 1 + f(s .. "y") end f(big)`,
 		"operands":       mebibyte + `local function f() return big .. "y" == f() end f()`,
 		"new keys":       mebibyte + `local function f() return {[big .. "y"] = f()} end f()`,
+		"print":          mebibyte + `local t = {} for i = 1, 1e5 do t[i] = big end print(unpack(t))`,
+		"a filled gap":   `local t = {[6e7] = 1} table.insert(t, 1, 1)`,
 		"arrays": `local row, t = {}, {} for i = 1, 1e4 do row[i] = i end ` +
 			`for i = 1, 2e3 do t[i] = {unpack(row)} end`,
 	} {
@@ -65,6 +69,41 @@ func TestMemoryIsLimitedWhereverItIsHeld(t *testing.T) {
 			simtest.Fails(t, r.step(), overLimit)
 		})
 	}
+}
+
+func TestWhatWaitsToBeSpawnedCounts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fills too much memory to emulate")
+	}
+	r, err := start(t, "return {spawns = true, step = function()\n"+mebibyte+
+		"for i = 1, 300 do spawn{name = big .. i} end end}")
+	simtest.Must(t, err)
+	simtest.Fails(t, r.step(), overLimit)
+
+	_, err = runOnRoute(t, `e.route = {[12e6] = {}}`)
+	simtest.Fails(t, err, "10 million instructions")
+}
+
+func TestJoinedNumbersHoldNoSpareRoom(t *testing.T) {
+	state := lua.NewState()
+	program, err := lua.Compile("a.lua", strings.NewReader(`local digits, t = {}, {}
+		for i = 1, 1e4 do digits[i] = 1 end
+		for i = 1, 100 do t[i] = table.concat(digits) end return t`))
+	simtest.Must(t, err)
+	before := liveBytes()
+	_, err = state.Run(program)
+	simtest.Must(t, err)
+	if held := liveBytes() - before; held > 5e6 {
+		t.Errorf("strings of a million bytes hold %d", held)
+	}
+	runtime.KeepAlive(state)
+}
+
+func liveBytes() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
 }
 
 func TestGarbageAndSharedStringsDoNotCount(t *testing.T) {

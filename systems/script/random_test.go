@@ -128,7 +128,7 @@ func (a *author) numberText() string {
 }
 
 func (a *author) stringCall() string {
-	text := a.pick("''", "'a'", "'Hello, World'", "'né'", "12.5")
+	text := a.pick("''", "'a'", "'Hello, World'", "'n\\233'", "12.5")
 	method := a.pick("sub", "byte", "sub", "byte", "upper", "lower", "reverse", "len")
 	return fmt.Sprintf("show(string.byte(table.concat({string.%s(%s, %d, %s)}, ' '), 1, -1))",
 		method, text, a.IntN(30)-15, a.pick("nil", fmt.Sprint(a.IntN(30)-15)))
@@ -142,7 +142,7 @@ func (a *author) tables() string {
 		n := 1 + a.IntN(120)
 		key := a.pick("N", "N", "N", "N * 1000", "-N", "N / 4", "'k' .. N", "N * 2 ^ 30")
 		line := a.pick("table.insert(list, N)", "table.insert(list, N % (#list + 1) + 1, N)", "list[#list + 1] = N",
-			"show(table.remove(list))", "show(table.remove(list, N % 9))", "list[#list] = nil", "table.sort(list)",
+			"show((table.remove(list)))", "show((table.remove(list, N % 9)))", "list[#list] = nil", "table.sort(list)",
 			"table.sort(list, function(a, b) return a > b end)", "show(table.concat(list, ','))",
 			"map[K] = N", "map[K] = N", "map[K] = N", "map[K] = N", "map[K] = nil", "show(map[K], total())",
 			"for k, v in pairs(map) do if v % 40 == N % 40 then map[k] = nil end end")

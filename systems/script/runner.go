@@ -48,6 +48,7 @@ type runner struct {
 	lists    map[listKey]lua.Value // see listview.go
 	list     []soa.Entity
 	random   vec.Rand
+	assigned int64 // the bytes of strings and lists that assign has stored; see assignQueued
 }
 
 func newRunner(s *systems.Schedule, ref asset.Ref[Source], name string) *runner {

@@ -103,6 +103,7 @@ func (r *runner) assign(n *node, e soa.Entity, value lua.Value) {
 	case kind >= soa.Int && kind <= soa.Float && isNumber:
 		err = r.assignNumber(n, e, number)
 	case (kind == soa.Enum || kind == soa.String) && value.Type() == lua.TypeString:
+		r.assigned += int64(len(value.String()))
 		err = n.SetText(e, value.String())
 	case kind == soa.EntityRef && !value.IsTrue():
 		n.SetEntity(e, soa.Entity{})
@@ -120,6 +121,14 @@ func (r *runner) assign(n *node, e soa.Entity, value lua.Value) {
 	if err != nil {
 		r.Raise("%v", err)
 	}
+}
+
+// assignQueued sets a value that waits to be spawned, added or published. Its strings and lists count as the script's
+// memory, since they can be of any size. The rest is bounded by the limit on instructions.
+func (r *runner) assignQueued(n *node, value lua.Value) {
+	r.assigned = 0
+	r.assign(n, soa.Entity{}, value)
+	r.Keep(int(min(r.assigned, 1<<30)))
 }
 
 func (r *runner) assignNumber(n *node, e soa.Entity, x float64) error {

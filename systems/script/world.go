@@ -111,7 +111,7 @@ func (r *runner) values(arg int) (values []soa.Value) {
 		}
 		d := r.drafts[name]
 		delete(r.drafts, name) // an error would leave it half set
-		r.assign(d.node, soa.Entity{}, v)
+		r.assignQueued(d.node, v)
 		values, r.drafts[name] = append(values, d.Take()), d
 	}
 	return values
@@ -160,7 +160,7 @@ func (r *runner) find(*lua.State) int {
 	for i := range max(1, r.Top()) {
 		names = append(names, r.CheckString(i+1))
 	}
-	key := strings.Join(names, "\x00")
+	key := r.JoinArguments("\x00")
 	if r.queries[key] == nil {
 		q := r.access.Query()
 		for _, name := range names {
@@ -183,7 +183,7 @@ func (r *runner) publish(*lua.State) int {
 		r.Raise("the event %q is not declared; list it in publishes", r.CheckString(1))
 	}
 	if r.Top() > 1 {
-		r.assign(e.node, soa.Entity{}, r.Arg(2))
+		r.assignQueued(e.node, r.Arg(2))
 	}
 	e.publish()
 	return 0

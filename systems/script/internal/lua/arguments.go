@@ -15,6 +15,15 @@ func (s *State) Arg(i int) Value {
 	return s.stack[s.base+i-1]
 }
 
+// JoinArguments describes all the arguments in one string, which must fit in the program's memory.
+func (s *State) JoinArguments(separator string) string {
+	words := make([]Value, s.Top())
+	for i := range words {
+		words[i] = Constant(s.Describe(s.Arg(i + 1)))
+	}
+	return s.join(words, separator).String()
+}
+
 // Return pushes results and returns their count.
 func (s *State) Return(results ...Value) int {
 	for _, v := range results {

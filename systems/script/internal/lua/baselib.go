@@ -38,7 +38,8 @@ func baseError(s *State) int {
 }
 
 func baseNext(s *State) int {
-	pair, ok := s.CheckTable(1).next(s.Arg(2))
+	pair, skipped, ok := s.CheckTable(1).next(s.Arg(2))
+	s.chargeCopy(skipped * valueSize)
 	if !ok {
 		s.Raise("invalid key to 'next'")
 	}
@@ -91,7 +92,7 @@ func baseToNumber(s *State) int {
 	var ok bool
 	if base := s.optionalInt(2, 10); base == 10 {
 		x, ok = s.CheckAny(1).toNumber()
-	} else {
+	} else if s.CheckAny(1).isText() { // Lua would fail for the rest, but released scripts got nil
 		digits := s.CheckString(1)
 		if base < 2 || base > 36 {
 			s.ArgError(2, "base out of range")

@@ -31,9 +31,13 @@ func Compile(file string, source io.Reader) (*Program, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	statements, err := parse.Parse(strings.NewReader(string(text)), file)
+	code := string(text)
+	if strings.HasPrefix(code, "#") { // Lua skips a first line such as #!/usr/bin/lua
+		code = "--" + code
+	}
+	statements, err := parse.Parse(strings.NewReader(code), file)
 	if err != nil {
-		return nil, explain(file, string(text), err)
+		return nil, explain(file, code, err)
 	}
 	c := &compiler{file: file, scope: &scope{prototype: &prototype{variadic: true}}}
 	main := c.finish(statements)

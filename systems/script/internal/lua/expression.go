@@ -194,7 +194,7 @@ func (c *compiler) comparison(e *ast.RelationalOpExpr) condition {
 		return func(s *State) bool {
 			a := left.start(s)
 			b := right(s)
-			return equal(left.finish(s, a), b) == want
+			return s.equal(left.finish(s, a), b) == want
 		}
 	}
 	line, reversed, orEqual := e.Rhs.Line(), e.Operator[0] == '>', len(e.Operator) == 2

@@ -65,7 +65,7 @@ func (s *State) parseDirective(format string) (directive, string) {
 func (s *State) parseDigits(format string) (int, string) {
 	rest := strings.TrimLeft(format, "0123456789")
 	digits := format[:len(format)-len(rest)]
-	if len(digits) > 2 {
+	if len(digits) > 3 { // one more than in Lua, as released scripts could pad a wide line
 		s.Raise("invalid format (width or precision too long)")
 	}
 	n, _ := strconv.Atoi(digits) // none gives 0
@@ -76,15 +76,15 @@ var quoter = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", "\\\n", "\r", `\r`,
 
 func (s *State) formatArgument(d directive, arg int) string {
 	switch d.verb {
-	case 'd', 'i', 'u', 'o', 'x', 'X', 'b': // Lua has no %b or %v, but released scripts had
+	case 'd', 'i', 'u', 'o', 'x', 'X', 'b': // Lua has no %b, %F, %t or %v, but released scripts had
 		return d.whole(s.CheckNumber(arg))
-	case 'e', 'E', 'f', 'g', 'G':
+	case 'e', 'E', 'f', 'F', 'g', 'G':
 		return d.fraction(s.CheckNumber(arg))
 	case 'c':
 		return d.pad("", string([]byte{byte(s.CheckInt(arg))}), false)
 	case 'q':
 		return `"` + quoter.Replace(s.CheckString(arg)) + `"`
-	case 's', 'v':
+	case 's', 't', 'v':
 		described := s.Describe(s.Arg(arg))
 		if d.precision >= 0 {
 			described = described[:min(d.precision, len(described))]
@@ -137,7 +137,8 @@ func (d directive) whole(x float64) string {
 		prefix = d.sign(n < 0)
 		magnitude = uint64(max(n, -n))
 	case 'b':
-		base = 2
+		prefix = d.sign(n < 0)
+		magnitude, base = uint64(max(n, -n)), 2
 	case 'o':
 		base = 8
 	case 'x', 'X':

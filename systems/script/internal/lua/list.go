@@ -67,7 +67,7 @@ func (s *State) reserveStack(count int) {
 	if count > maxStack-len(s.stack) {
 		s.Raise("stack overflow")
 	}
-	s.chargeCopy(count * valueSize)
+	s.Charge(count / 64)
 }
 
 // prepareCall compiles the pushing of a function and its arguments. That returns the function's place on the stack.

@@ -29,6 +29,12 @@ type Holder interface{ Held() []Value }
 // Allocated tells of values that a [Holder] has taken on.
 func (s *State) Allocated(values int) { s.allocate(values * valueSize) }
 
+// Keep counts bytes that the program has handed over, and that are held for it until after the run.
+func (s *State) Keep(bytes int) {
+	s.allocate(bytes)
+	s.kept += bytes
+}
+
 func (s *State) allocate(size int) {
 	s.used += size
 	if s.used > s.threshold {
@@ -46,7 +52,7 @@ func (s *State) reserve(size int) {
 func (s *State) recount(newBytes int) {
 	clear(s.stack[len(s.stack):cap(s.stack)]) // or Go would keep what is not counted
 	s.censuses++
-	c := census{mark: s.censuses, total: len(s.stack) * valueSize}
+	c := census{mark: s.censuses, total: s.kept + len(s.stack)*valueSize}
 	c.visitAll(s.stack)
 	c.visit(s.globals.Value())
 	c.visit(s.result)
@@ -59,6 +65,7 @@ func (s *State) recount(newBytes int) {
 	if s.used > maxMemory {
 		s.abort("the script holds more than its limit of 256 MiB of memory")
 	}
+	s.Charge(c.total >> 10) // or a loop that makes garbage beside many live tables would run for minutes
 	// The margin keeps a program that is just under the limit from taking a census at each allocation.
 	s.threshold = max(maxMemory, s.used+maxMemory/8)
 }

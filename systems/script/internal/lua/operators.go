@@ -82,10 +82,21 @@ func calculate(operator byte, a, b float64) float64 {
 	case '/':
 		return a / b
 	case '%':
-		return a - float64(math.Floor(a/b)*b)
+		return modulo(a, b)
 	default:
 		return Pow(a, b)
 	}
+}
+
+// modulo takes the limit for an infinite b, as released scripts could. Lua 5.1's formula gives NaN there.
+func modulo(a, b float64) float64 {
+	if math.IsInf(b, 0) && isFinite(a) {
+		if a != 0 && (a < 0) != (b < 0) {
+			return b
+		}
+		return a
+	}
+	return a - float64(math.Floor(a/b)*b)
 }
 
 func (c *Class) arithmetic(operator byte) Function {
@@ -158,6 +169,7 @@ func (s *State) less(a, b Value, orEqual bool) bool {
 	if a.Type() != TypeString {
 		s.Raise("attempt to compare two %s values", a.Type())
 	}
+	s.chargeCopy(min(len(a.String()), len(b.String())))
 	order := strings.Compare(a.String(), b.String())
 	return order < 0 || orEqual && order == 0
 }
@@ -184,6 +196,7 @@ func (s *State) concatenate(at int, from []*site) Value {
 // join makes one string of strings and numbers.
 func (s *State) join(parts []Value, separator string) Value {
 	const longestNumber = len("-1.2345678901234e-308")
+	const maxSpare = 4 * longestNumber
 	size := 0
 	for _, part := range parts {
 		length := longestNumber
@@ -206,6 +219,9 @@ func (s *State) join(parts []Value, separator string) Value {
 		} else {
 			joined.WriteString(part.String())
 		}
+	}
+	if size-joined.Len() > max(joined.Len(), maxSpare) {
+		return s.NewString(strings.Clone(joined.String())) // or else it would hold the spare room, uncounted
 	}
 	return s.NewString(joined.String())
 }

@@ -13,6 +13,7 @@ const maxPending = 32
 type sparse struct {
 	values  map[int]Value
 	peak    int   // the most values that it has had, as a Go map does not shrink
+	highest int   // no index is above it, though it may have been removed
 	order   []int // ascending; it may still list indices that have been removed
 	pending []int // added since order was made; it stops growing past maxPending
 }
@@ -21,6 +22,7 @@ type sparse struct {
 func (p *sparse) set(i int, value Value) bool {
 	before := len(p.values)
 	p.values[i] = value
+	p.highest = max(p.highest, i)
 	if len(p.values) > before && len(p.pending) <= maxPending {
 		p.pending = append(p.pending, i)
 	}
@@ -37,6 +39,21 @@ func (p *sparse) take(i int) Value {
 	value := p.values[i]
 	delete(p.values, i)
 	return value
+}
+
+// last returns the greatest index, or 0 if there is none.
+func (p *sparse) last() int {
+	if p == nil || len(p.values) == 0 {
+		return 0
+	}
+	if p.values[p.highest].IsNil() {
+		p.sort()
+		for p.values[p.order[len(p.order)-1]].IsNil() {
+			p.order = p.order[:len(p.order)-1]
+		}
+		p.highest = p.order[len(p.order)-1]
+	}
+	return p.highest
 }
 
 // next returns the least index above the given one.

@@ -36,6 +36,7 @@ type State struct {
 
 	budget    int // instructions left
 	used      int // bytes at the last census, and all that were allocated since
+	kept      int // the part of used that lies outside the program; see Keep
 	threshold int // the value of used that starts a census
 	censuses  mark
 }
@@ -84,6 +85,7 @@ func (s *State) Run(p *Program) (Value, error) {
 	s.globals = new(Table)
 	s.result = Nil
 	s.used = 0
+	s.kept = 0
 	s.threshold = maxMemory
 	s.sealed = false
 	result, err := s.Call(Value{ref: &closure{prototype: p.main}})

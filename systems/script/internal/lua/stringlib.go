@@ -3,38 +3,49 @@ package lua
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
-// Strings are bytes, so upper and lower change only ASCII letters.
 var stringFunctions = map[string]Function{
 	"byte":    stringByte,
 	"char":    stringChar,
 	"format":  stringFormat,
 	"len":     func(s *State) int { return s.Return(Int(len(s.CheckString(1)))) },
-	"lower":   rewriting(func(bytes []byte) { moveLetters(bytes, 'A', 'a') }),
-	"reverse": rewriting(slices.Reverse[[]byte]),
+	"lower":   rewriting(changingCase(strings.ToLower)),
+	"reverse": rewriting(reversed),
 	"sub":     stringSub,
-	"upper":   rewriting(func(bytes []byte) { moveLetters(bytes, 'a', 'A') }),
+	"upper":   rewriting(changingCase(strings.ToUpper)),
 }
 
 // rewriting makes a function that returns a changed copy of its argument.
-func rewriting(change func(bytes []byte)) Function {
+func rewriting(change func(string) string) Function {
 	return func(s *State) int {
 		original := s.CheckString(1)
 		s.reserve(len(original))
 		s.Charge(len(original) >> 8)
-		bytes := []byte(original)
-		change(bytes)
-		return s.Return(s.NewString(string(bytes)))
+		return s.Return(s.NewString(change(original)))
 	}
 }
 
-// moveLetters turns the alphabet that starts at one byte into that which starts at another.
-func moveLetters(bytes []byte, from, to byte) {
-	for i, b := range bytes {
-		if b >= from && b < from+26 {
-			bytes[i] = b - from + to
+func reversed(original string) string {
+	bytes := []byte(original)
+	slices.Reverse(bytes)
+	return string(bytes)
+}
+
+// changingCase leaves alone the bytes of a string that is not UTF-8, other than ASCII, as Go would replace them.
+func changingCase(change func(string) string) func(string) string {
+	return func(original string) string {
+		if utf8.ValidString(original) {
+			return change(original)
 		}
+		bytes := []byte(original)
+		for i, b := range bytes {
+			if b < utf8.RuneSelf {
+				bytes[i] = change(original[i : i+1])[0]
+			}
+		}
+		return string(bytes)
 	}
 }
 

@@ -25,6 +25,7 @@ type Table struct {
 
 	fields  []field        // the other keys. A cleared one stays, so that a traversal can go on from it
 	cleared int            // how many fields are nil
+	visited int            // the position in fields of the one that next gave last
 	byName  map[string]int // the positions of string keys in fields; nil while there are few fields
 	byValue map[Value]int  // likewise, of the other keys
 
@@ -43,8 +44,8 @@ func (s *State) NewTable() *Table {
 // Value returns the table as a value.
 func (t *Table) Value() Value { return Value{ref: t} }
 
-// Len is Lua's # operator.
-func (t *Table) Len() int { return len(t.array) }
+// Len is Lua's # operator. Where holes leave a choice, it is the last index in use.
+func (t *Table) Len() int { return max(len(t.array), t.sparse.last()) }
 
 // asIndex returns a key that belongs in the array or the sparse part.
 func asIndex(key Value) (int, bool) {
@@ -168,6 +169,7 @@ func (s *State) setList(t *Table, first int, values []Value) {
 
 // extend makes the array at least this long, and moves in the sparse indices that it then covers or touches.
 func (s *State) extend(t *Table, length int) {
+	s.reserve(max(0, length-t.peak) * valueSize)
 	t.array = slices.Grow(t.array, max(0, length-len(t.array)))
 	for {
 		moved := t.sparse.take(len(t.array) + 1)
@@ -198,13 +200,9 @@ func (t *Table) replaceField(at int, value Value) {
 	t.fields[at].value = value
 }
 
-// addField may drop the cleared fields, as Lua forbids adding a key during a traversal.
 func (t *Table) addField(key, value Value) {
 	if len(t.fields) >= minCompacted && t.cleared > len(t.fields)/2 {
-		t.fields = slices.Clone(slices.DeleteFunc(t.fields, func(f field) bool { return f.value.IsNil() }))
-		t.cleared = 0
-		t.byName = nil
-		t.byValue = nil
+		t.compact()
 	}
 	t.fields = append(t.fields, field{key: key, value: value})
 	if t.byName != nil {
@@ -215,6 +213,24 @@ func (t *Table) addField(key, value Value) {
 			t.indexField(at)
 		}
 	}
+}
+
+// compact drops the cleared fields, except the one that a traversal is at. Lua leaves it open what adding keys does
+// to a traversal, but released scripts could use pairs on a work list that grows.
+func (t *Table) compact() {
+	all, visited := t.fields, t.visited
+	t.fields = make([]field, 0, len(all)-t.cleared+2)
+	for at, f := range all {
+		if at == visited {
+			t.visited = len(t.fields)
+		}
+		if at == visited || !f.value.IsNil() {
+			t.fields = append(t.fields, f)
+		}
+	}
+	t.cleared -= len(all) - len(t.fields)
+	t.byName = nil
+	t.byValue = nil
 }
 
 func (t *Table) indexField(at int) {
@@ -229,40 +245,44 @@ func (t *Table) indexField(at int) {
 	t.byValue[key] = at
 }
 
-// next returns the pair after a key, or nils at the end. It reports false for a key that the table never had.
-func (t *Table) next(key Value) (pair field, ok bool) {
+// next returns the pair after a key, or nils at the end, and how many empty places lay between. It reports false for
+// a key that the table never had.
+func (t *Table) next(key Value) (pair field, skipped int, ok bool) {
 	after, isIndex := asIndex(key)
 	if !isIndex && !key.IsNil() {
 		at := t.find(key)
-		return t.firstField(at + 1), at >= 0
+		pair, skipped = t.firstField(at + 1)
+		return pair, skipped, at >= 0
 	}
 	for i := after; i < len(t.array); i++ {
 		if !t.array[i].IsNil() {
-			return field{key: Int(i + 1), value: t.array[i]}, true
+			return field{key: Int(i + 1), value: t.array[i]}, i - after, true
 		}
 	}
 	if i, found := t.sparse.next(after); found {
-		return field{key: Int(i), value: t.sparse.values[i]}, true
+		return field{key: Int(i), value: t.sparse.values[i]}, 0, true
 	}
-	return t.firstField(0), true
+	pair, skipped = t.firstField(0)
+	return pair, skipped, true
 }
 
 // firstField returns the first field from a position on that is set, or nils.
-func (t *Table) firstField(from int) field {
-	for _, f := range t.fields[from:] {
+func (t *Table) firstField(from int) (first field, skipped int) {
+	for i, f := range t.fields[from:] {
 		if !f.value.IsNil() {
-			return f
+			t.visited = from + i
+			return f, i
 		}
 	}
-	return field{}
+	return field{}, len(t.fields) - from
 }
 
 // All yields the keys and values, in the order of Lua's pairs.
 func (t *Table) All() iter.Seq2[Value, Value] {
 	return func(yield func(key, value Value) bool) {
-		pair, _ := t.next(Nil)
+		pair, _, _ := t.next(Nil)
 		for !pair.key.IsNil() && yield(pair.key, pair.value) {
-			pair, _ = t.next(pair.key)
+			pair, _, _ = t.next(pair.key)
 		}
 	}
 }

@@ -187,12 +187,19 @@ func (v Value) isText() bool {
 	return ok || v.isNumber()
 }
 
-func equal(a, b Value) bool {
+func (s *State) equal(a, b Value) bool {
 	switch ref := a.ref.(type) {
 	case isNumber:
 		return b.isNumber() && a.number == b.number
 	case *text:
-		return b.Is(ref.bytes)
+		other, ok := b.ref.(*text)
+		if !ok || len(other.bytes) != len(ref.bytes) {
+			return false
+		}
+		if other != ref {
+			s.chargeCopy(len(ref.bytes))
+		}
+		return other.bytes == ref.bytes
 	}
 	return a.ref == b.ref
 }

@@ -4,7 +4,7 @@ for _, i in ipairs{-9, -5, -2, 0, 1, 2.9, 5, 6} do
 end
 show(("abc"):byte()) show((""):byte()) show(s:byte(1, -1)) show(s:sub(1, nil), s:sub("2", "3"), string.sub(12345, 2, 3))
 show(string.char(), string.char(72, "105"), #string.char(0, 255)) try(function() string.char(256) end)
-show(s:len(), #"é", string.len(1.5), s:upper(), ("ÀB1z"):lower(), ("éa[`{"):upper(), s:reverse(), (""):reverse())
+show(s:len(), #"é", string.len(1.5), s:upper(), ("\200B1z"):lower(), ("\233a[`{"):upper(), s:reverse(), (""):reverse())
 show(("é"):reverse():byte(1, 2)) show(("\200"):upper():byte())
 local function format(...) try(function(...) local text = string.format(...) return text end, ...) end
 format("%d", "7") format("%u", 7) format("%5.1f%%", 7, 8) format("%g", 1 / 3) format("%d %i", 3.9, -3.9) format("plain", 1)
@@ -15,5 +15,5 @@ format("%g %g %g %g %g %.3g %#g %G %.0g", 100000, 1e6, 1e-4, 1e-5, 0, 1234.5, 1.
 format("%f %5g %+e %05f %E", math.huge, -math.huge, math.huge, math.huge, math.huge)
 format("%s %s %10s|%-10s|%.2s|%5.1s|%3s", 1, 1.5, "right", "left", "cut", "cut", "é") format("%s", 1e15)
 format("%q", 'a "b" \\ \n \r \0 é') format("%q", 1) format(12)
-format("%d") format("%d", "x") format("%y", 1) format("%100d", 1) format("%.100f", 1) format("%------d", 1) format("%f", {})
+format("%d") format("%d", "x") format("%y", 1) format("%1000d", 1) format("%.1000f", 1) format("%------d", 1) format("%f", {})
 show(tostring(1), tostring(nil), tostring(true), tostring("s"), tostring(-1.5))
