@@ -6,7 +6,7 @@ import (
 	"github.com/skein/skein/internal/dev/simtest"
 )
 
-// Lua 5.1 fails on these, gives no value or NaN, or leaves the answer open. The first release gave a useful one.
+// The first release ran these. For most, Lua 5.1 fails, gives no value or NaN, or leaves the answer open.
 func TestReleasedScriptsKeepTheirAnswers(t *testing.T) {
 	for _, c := range []struct{ name, program, want string }{
 		{
@@ -52,6 +52,11 @@ func TestReleasedScriptsKeepTheirAnswers(t *testing.T) {
 			`local q, sum = {}, 0 for i = 1, 1e5 do q[i] = i end
 			while #q > 0 do sum = sum + table.remove(q, 1) end show(sum)`,
 			"5000050000",
+		},
+		{
+			"a long string grows by single bytes",
+			`local s = "" for i = 1, 4e5 do s = s .. i % 10 end show(#s, s:sub(-3))`,
+			`400000 "890"`,
 		},
 	} {
 		simtest.Equal(t, c.name, inSkein(t, c.program), c.want+"\n")

@@ -13,8 +13,9 @@ type isNumber struct{}
 
 // A text is a string with an identity, so that its memory counts once however often it is stored.
 type text struct {
-	bytes string
-	mark  mark
+	bytes  string
+	buffer *buffer // nil unless there is room to append
+	mark   mark
 }
 
 // Userdata is a Go value that a program can hold.

@@ -17,3 +17,10 @@ format("%s %s %10s|%-10s|%.2s|%5.1s|%3s", 1, 1.5, "right", "left", "cut", "cut",
 format("%q", 'a "b" \\ \n \r \0 é') format("%q", 1) format(12)
 format("%d") format("%d", "x") format("%y", 1) format("%1000d", 1) format("%.1000f", 1) format("%------d", 1) format("%f", {})
 show(tostring(1), tostring(nil), tostring(true), tostring("s"), tostring(-1.5))
+do -- strings that grow from the same long one stay apart
+  local long, kept = "", {}
+  for i = 1, 900 do long = long .. i .. "," kept[i] = long end
+  local a, b = long .. "a", long .. "b"
+  local c, d = a .. 1, a .. a
+  show(long:sub(-5), a:sub(-5), b:sub(-5), c:sub(-5), #d, d:sub(-5), (kept[800] .. "x"):sub(-5), kept[801]:sub(-5))
+end
