@@ -82,10 +82,21 @@ func calculate(operator byte, a, b float64) float64 {
 	case '/':
 		return a / b
 	case '%':
-		return a - float64(math.Floor(a/b)*b)
+		return modulo(a, b)
 	default:
 		return Pow(a, b)
 	}
+}
+
+// modulo takes the limit for an infinite b, as released scripts could. Lua 5.1's formula gives NaN there.
+func modulo(a, b float64) float64 {
+	if math.IsInf(b, 0) && isFinite(a) {
+		if a != 0 && (a < 0) != (b < 0) {
+			return b
+		}
+		return a
+	}
+	return a - float64(math.Floor(a/b)*b)
 }
 
 func (c *Class) arithmetic(operator byte) Function {
@@ -158,54 +169,7 @@ func (s *State) less(a, b Value, orEqual bool) bool {
 	if a.Type() != TypeString {
 		s.Raise("attempt to compare two %s values", a.Type())
 	}
+	s.chargeCopy(min(len(a.String()), len(b.String())))
 	order := strings.Compare(a.String(), b.String())
 	return order < 0 || orEqual && order == 0
-}
-
-// concatenate joins the values from a place on the stack upwards, and removes them.
-func (s *State) concatenate(at int, from []*site) Value {
-	parts := s.stack[at:]
-	for i := len(parts) - 1; i >= 0; i-- {
-		if parts[i].isText() {
-			continue
-		}
-		// Lua joins pairs from the right, and blames the left one of a pair first.
-		if i == len(parts)-1 && !parts[i-1].isText() {
-			i--
-		}
-		s.line = from[i].line
-		s.typeError("concatenate", parts[i], from[i])
-	}
-	joined := s.join(parts, "")
-	s.stack = s.stack[:at]
-	return joined
-}
-
-// join makes one string of strings and numbers.
-func (s *State) join(parts []Value, separator string) Value {
-	const longestNumber = len("-1.2345678901234e-308")
-	size := 0
-	for _, part := range parts {
-		length := longestNumber
-		if t, ok := part.ref.(*text); ok {
-			length = len(t.bytes)
-		}
-		size = min(size+length+len(separator), 2*maxMemory)
-	}
-	s.reserve(size)
-	s.chargeCopy(size)
-	var joined strings.Builder
-	joined.Grow(size)
-	for i, part := range parts {
-		if i > 0 {
-			joined.WriteString(separator)
-		}
-		if part.isNumber() {
-			var buffer [longestNumber]byte
-			joined.Write(appendNumber(buffer[:0], part.number))
-		} else {
-			joined.WriteString(part.String())
-		}
-	}
-	return s.NewString(joined.String())
 }

@@ -13,8 +13,9 @@ type isNumber struct{}
 
 // A text is a string with an identity, so that its memory counts once however often it is stored.
 type text struct {
-	bytes string
-	mark  mark
+	bytes  string
+	buffer *buffer // nil unless there is room to append
+	mark   mark
 }
 
 // Userdata is a Go value that a program can hold.
@@ -187,12 +188,19 @@ func (v Value) isText() bool {
 	return ok || v.isNumber()
 }
 
-func equal(a, b Value) bool {
+func (s *State) equal(a, b Value) bool {
 	switch ref := a.ref.(type) {
 	case isNumber:
 		return b.isNumber() && a.number == b.number
 	case *text:
-		return b.Is(ref.bytes)
+		other, ok := b.ref.(*text)
+		if !ok || len(other.bytes) != len(ref.bytes) {
+			return false
+		}
+		if other != ref {
+			s.chargeCopy(len(ref.bytes))
+		}
+		return other.bytes == ref.bytes
 	}
 	return a.ref == b.ref
 }
