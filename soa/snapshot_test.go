@@ -108,7 +108,12 @@ func TestSnapshotLoadsAfterComponentsChange(t *testing.T) {
 
 // The body gets a true header, or the checksum would turn every input away.
 func FuzzReadSnapshot(f *testing.F) {
-	good := save(f, sample().World)
+	withList := func() *fixture {
+		w := sample()
+		soa.NewSingleton(w.World, "heights", []float32{1, 2})
+		return w
+	}
+	good := save(f, withList().World)
 	f.Add(good[headerSize:])
 	for i := headerSize; i < len(good); i++ {
 		f.Add(slices.Concat(good[headerSize:i], []byte{good[i] + 1}, good[i+1:]))
@@ -116,7 +121,7 @@ func FuzzReadSnapshot(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body []byte) {
 		file := binary.LittleEndian.AppendUint64(slices.Clone(good[:12]), uint64(len(body)))
 		file = append(binary.LittleEndian.AppendUint64(file, xxh3.Hash(body)), body...)
-		w := sample()
+		w := withList()
 		if before := w.Hash(); load(w.World, file) != nil {
 			wantEqual(t, "hash after a refusal", w.Hash(), before)
 			return

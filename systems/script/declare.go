@@ -145,7 +145,8 @@ func (d *declaration) events(v *version) {
 	}
 	if on := d.table.Field("on").Table(); on != nil {
 		for k, handler := range on.All() {
-			if d.tap(k.String()); handler.Type() != lua.TypeFunction {
+			d.tap(k.String())
+			if handler.Type() != lua.TypeFunction {
 				d.fail("on[%q] must be a function", k)
 			}
 			v.hears = append(v.hears, k.String())
