@@ -16,7 +16,7 @@ type Access struct {
 	exclusive bool      // see Exclusive
 	presents  bool      // see Presents
 	commands  *Commands // nil until they are asked for
-	loans     []*loan   // the variables that hold a singleton while it runs
+	loans     *loanList // the variables that hold a singleton while it runs; a slice would make it incomparable
 
 	// See fusion.go.
 	queried   mask   // the components that one of its queries uses
@@ -90,7 +90,7 @@ func (a *Access) Run(system func()) {
 		system()
 		return
 	}
-	if len(a.loans) > 0 {
+	if a.loans != nil {
 		a.beginLoans()
 		defer a.endLoans()
 	}

@@ -18,6 +18,12 @@ type loan struct {
 	borrowers int // how many of those accesses are running
 }
 
+// A loanList is a linked list of the loans of one access.
+type loanList struct {
+	*loan
+	next *loanList
+}
+
 // Lend makes a variable hold the value whenever the handle's access runs, and zero at other times. That is how a
 // compiled rule sees state in its env. The handle must come from [ReadSingleton] or [WriteSingleton].
 //
@@ -41,11 +47,11 @@ func (s Singleton[T]) Lend(variable *T) {
 	if other := w.loans[i].singleton; other != c {
 		c.fail("is lent to the variable that holds %q; give each its own", other.name)
 	}
-	s.access.loans = append(s.access.loans, w.loans[i])
+	s.access.loans = &loanList{loan: w.loans[i], next: s.access.loans}
 }
 
 func (a *Access) beginLoans() {
-	for _, l := range a.loans {
+	for l := a.loans; l != nil; l = l.next {
 		l.mu.Lock()
 		if l.borrowers == 0 {
 			l.fill()
@@ -56,7 +62,7 @@ func (a *Access) beginLoans() {
 }
 
 func (a *Access) endLoans() {
-	for _, l := range a.loans {
+	for l := a.loans; l != nil; l = l.next {
 		l.mu.Lock()
 		l.borrowers--
 		if l.borrowers == 0 {

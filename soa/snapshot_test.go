@@ -114,6 +114,13 @@ func FuzzReadSnapshot(f *testing.F) {
 		return w
 	}
 	good := save(f, withList().World)
+	// The count of handles is the first thing in the body that a spawn changes.
+	larger := withList()
+	larger.line(100)
+	handlesAt, other := headerSize, save(f, larger.World)
+	for good[handlesAt] == other[handlesAt] {
+		handlesAt++
+	}
 	f.Add(good[headerSize:])
 	for i := headerSize; i < len(good); i++ {
 		f.Add(slices.Concat(good[headerSize:i], []byte{good[i] + 1}, good[i+1:]))
@@ -127,9 +134,13 @@ func FuzzReadSnapshot(f *testing.F) {
 			return
 		}
 		hash := w.Hash()
-		wantEqual(t, "error on saving and loading again", load(w.World, save(t, w.World)), nil)
+		again := save(t, w.World)
+		wantEqual(t, "error on saving and loading again", load(w.World, again), nil)
 		wantEqual(t, "hash", w.Hash(), hash)
-		w.line(3)
+		// A world may truly have given out a billion handles, and then its next spawn takes gigabytes.
+		if binary.LittleEndian.Uint32(again[handlesAt:]) < 1<<20 {
+			w.line(3)
+		}
 		new(soa.Query).Changed(w.position).Count()
 		for _, e := range w.NewAccess().Query().AppendEntities(nil) {
 			wantEqual(t, "Despawn", w.Despawn(e), true)
