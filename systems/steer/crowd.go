@@ -4,9 +4,12 @@ package steer
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/skein/skein/rule"
 	"github.com/skein/skein/soa"
+	"github.com/skein/skein/spatial"
+	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/compiled"
 	"github.com/skein/skein/systems/nearby"
 	"github.com/skein/skein/vec"
@@ -26,11 +29,12 @@ type Team struct {
 }
 
 func (s *Steering) addCrowds() {
-	index, search := newCrowd(s, s.Apart, func(a *Apart) float32 { return a.Distance })
-	compiled.Add(s.schedule, "steer."+s.Apart.Name(), newKeepApart(index, search, s.Apart, s.Agent)).Before(Apply)
-
-	index, search = newCrowd(s, s.Team, func(t *Team) float32 { return t.Range })
-	compiled.Add(s.schedule, "steer."+s.Team.Name(), newJoinTeam(index, search, s.Team, s.Agent, s.Team)).Before(Apply)
+	addCrowd(s, s.Apart, func(a *Apart) float32 { return a.Distance }, func(index *nearby.Index) *compiled.Pass {
+		return newKeepApart(index, nearby.Search{}, s.Apart, s.Agent)
+	})
+	addCrowd(s, s.Team, func(t *Team) float32 { return t.Range }, func(index *nearby.Index) *compiled.Pass {
+		return newJoinTeam(index, nearby.Search{}, s.Team, s.Agent, s.Team)
+	})
 }
 
 type bystander struct {
@@ -97,19 +101,38 @@ func joinTeam(own Team, agent *Agent, near rule.Near[member]) {
 	}
 }
 
-// newCrowd returns an index of the agents with a component, and the search within each one's own reach.
-func newCrowd[T any](s *Steering, c soa.Component[T, []T], reach func(*T) float32) (*nearby.Index, nearby.Search) {
+// addCrowd adds a system that runs a pass over the agents with a component, each within its own reach.
+func addCrowd[T comparable](
+	s *Steering,
+	c soa.Component[T, []T],
+	reach func(*T) float32,
+	newPass func(*nearby.Index) *compiled.Pass,
+) {
 	q := new(soa.Query)
 	index := nearby.New(q, s.Position, nearby.Config{Period: s.settings.Period, ReorderDeferred: s.settings.Reorder})
 	own := nearby.Gather(index, soa.Read(q, c))
 	furthest := s.settings.furthest()
-	return index, nearby.Search{RadiusOf: func(i int) float32 {
+	radiusOf := func(i int) float32 {
 		if radius := reach(&own.Values()[i]); radius > 0 {
 			return min(radius, furthest)
 		}
 		return -1
-	}}
+	}
+	pass := newPass(index)
+	s.schedule.Run("steer."+c.Name(), q.Access(), func(ctx systems.Context) error {
+		if err := index.Build(ctx); err != nil {
+			return err
+		}
+		pass.Search = nearby.Search{RadiusOf: radiusOf}
+		// One radius for all finds the same neighbours, and spares a call for each agent.
+		if index.Len() > 0 && radiusOf(0) > 0 && allEqual(own.Values()) {
+			pass.Search = nearby.Search{Filter: spatial.Filter{Radius: radiusOf(0)}}
+		}
+		return pass.Run(ctx)
+	}).Before(Apply)
 }
+
+func allEqual[T comparable](values []T) bool { return slices.Equal(values[1:], values[:len(values)-1]) }
 
 // furthest returns how far an agent can see without meeting another twice, once on each side of a seam.
 func (s Settings) furthest() float32 {

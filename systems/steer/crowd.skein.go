@@ -180,7 +180,7 @@ func _keepApartTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	var v29, v30, v31, v32, v33, v34, v35, v36, v38, v40, v41, v42 unsafe.Pointer
 	var v43, v44, v45, v46, v53, v54 unsafe.Pointer
 	var v48, v65, v92, v106, v151, v207, v246, v257, v293, v340 bool
-	// crowd.go:42
+	// crowd.go:46
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
 	v2 = int(hi)
@@ -191,19 +191,19 @@ func _keepApartTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v7 = 1
 	v8 = true
 	v9 = 0
-	// crowd.go:44
+	// crowd.go:48
 	v10 = false
-	// crowd.go:45
+	// crowd.go:49
 	v11 = 1
-	// crowd.go:46
+	// crowd.go:50
 	v12 = 36
 	v13 = 0
 	v14 = 64
 	v15 = 0
 	v16 = 2
-	// crowd.go:68
+	// crowd.go:72
 	v17 = 32
-	// crowd.go:42
+	// crowd.go:46
 	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
 	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+0)))
 	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
@@ -215,7 +215,7 @@ func _keepApartTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+40)))
 	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+48)))
 	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+56)))
-	// crowd.go:46
+	// crowd.go:50
 	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+24)))
 	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+32)))
 	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+40)))
@@ -229,10 +229,10 @@ func _keepApartTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v39 = int(*(*int)(unsafe.Add(v18, v6*1+96)))
 	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+80)))
 	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+120)))
-	// crowd.go:65
+	// crowd.go:69
 	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+64)))
 	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+72)))
-	// crowd.go:42
+	// crowd.go:46
 	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+80)))
 	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+88)))
 	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+96)))
@@ -246,7 +246,7 @@ b1:
 	v50 = int(*(*int)(unsafe.Add(v19, v49*8+8)))
 	v51 = int(*(*int)(unsafe.Add(v19, v49*8+0)))
 	v52 = int(*(*int)(unsafe.Add(v19, v49*8+16)))
-	// crowd.go:46
+	// crowd.go:50
 	v53 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v49*8+32)))
 	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v49*8+40)))
 	v55 = int(*(*int)(unsafe.Add(v19, v49*8+24)))
@@ -260,7 +260,7 @@ b1:
 	v63 = v62 * v14
 	v64 = v6
 b3:
-	// crowd.go:42
+	// crowd.go:46
 	v65 = v64 < v50
 	if !v65 {
 		goto b66
@@ -275,9 +275,9 @@ b3:
 	v73 = float32(*(*float32)(unsafe.Add(v26, v66*4+0)))
 	v74 = float32(*(*float32)(unsafe.Add(v27, v66*4+0)))
 	v75 = float32(*(*float32)(unsafe.Add(v28, v66*4+0)))
-	// crowd.go:45
+	// crowd.go:49
 	v76 = float32(v11 / v70)
-	// crowd.go:46
+	// crowd.go:50
 	v77 = float32(*(*float32)(unsafe.Add(v29, v66*4+0)))
 	v78 = float32(*(*float32)(unsafe.Add(v30, v66*4+0)))
 	v79 = float32(*(*float32)(unsafe.Add(v31, v66*4+0)))
@@ -330,7 +330,7 @@ b7:
 		v137, v138, v139, v140 = v102, v103, v104, v105
 		goto b13
 	}
-	// crowd.go:47
+	// crowd.go:51
 	v122 = v118 == v9
 	if !v122 {
 		goto b11
@@ -338,7 +338,7 @@ b7:
 	v133, v134, v135, v136 = v8, v102, v103, v104
 	goto b12
 b11:
-	// crowd.go:52
+	// crowd.go:56
 	v123 = float32(math.Sqrt(float64(v118)))
 	v124 = float32(v11 / v123)
 	v125 = v124 - v76
@@ -353,7 +353,7 @@ b11:
 b12:
 	v137, v138, v139, v140 = v134, v135, v136, v133
 b13:
-	// crowd.go:46
+	// crowd.go:50
 	v141 = v101 + v5
 	v101, v102, v103, v104, v105 = v141, v137, v138, v139, v140
 	goto b7
@@ -404,7 +404,7 @@ b15:
 		v196, v197, v198, v199 = v147, v148, v149, v150
 		goto b21
 	}
-	// crowd.go:47
+	// crowd.go:51
 	v181 = v166 == v9
 	if !v181 {
 		goto b19
@@ -412,7 +412,7 @@ b15:
 	v192, v193, v194, v195 = v8, v147, v148, v149
 	goto b20
 b19:
-	// crowd.go:52
+	// crowd.go:56
 	v182 = float32(math.Sqrt(float64(v166)))
 	v183 = float32(v11 / v182)
 	v184 = v183 - v76
@@ -427,7 +427,7 @@ b19:
 b20:
 	v196, v197, v198, v199 = v193, v194, v195, v192
 b21:
-	// crowd.go:46
+	// crowd.go:50
 	v200 = v146 + v5
 	v146, v147, v148, v149, v150 = v200, v196, v197, v198, v199
 	goto b15
@@ -457,7 +457,7 @@ b24:
 		v234, v235, v236, v237 = v203, v204, v205, v206
 		goto b30
 	}
-	// crowd.go:47
+	// crowd.go:51
 	v219 = v218 == v9
 	if !v219 {
 		goto b28
@@ -465,7 +465,7 @@ b24:
 	v230, v231, v232, v233 = v8, v203, v204, v205
 	goto b29
 b28:
-	// crowd.go:52
+	// crowd.go:56
 	v220 = float32(math.Sqrt(float64(v218)))
 	v221 = float32(v11 / v220)
 	v222 = v221 - v76
@@ -480,7 +480,7 @@ b28:
 b29:
 	v234, v235, v236, v237 = v231, v232, v233, v230
 b30:
-	// crowd.go:46
+	// crowd.go:50
 	v238 = v202 + v14
 	v202, v203, v204, v205, v206 = v238, v234, v235, v236, v237
 	goto b24
@@ -489,14 +489,14 @@ b31:
 		v370 = v203
 		goto b63
 	}
-	// crowd.go:68
+	// crowd.go:72
 	v239 = uint64(v69)
 	v241 = v239 << v17
 	v242 = uint64(v68)
 	v243 = v241 | v242
 	v244, v245 = v57, v9
 b33:
-	// crowd.go:65
+	// crowd.go:69
 	v246 = v244 < v59
 	if !v246 {
 		goto b53
@@ -536,14 +536,14 @@ b35:
 	}
 	v273 = uint32(*(*uint32)(unsafe.Add(v42, v258*4+0)))
 	v274 = uint32(*(*uint32)(unsafe.Add(v43, v258*4+0)))
-	// crowd.go:67
+	// crowd.go:71
 	v275 = v269 == v9
 	v276 = !v275
 	if v276 {
 		v284 = v256
 		goto b41
 	}
-	// crowd.go:68
+	// crowd.go:72
 	v277 = uint64(v274)
 	v278 = v277 << v17
 	v279 = uint64(v273)
@@ -552,18 +552,18 @@ b35:
 	if !v281 {
 		goto b40
 	}
-	// crowd.go:69
+	// crowd.go:73
 	v282 = v256 - v11
 	v284 = v282
 	goto b41
 b40:
-	// crowd.go:71
+	// crowd.go:75
 	v283 = v256 + v11
 	v284 = v283
 b41:
 	v285 = v284
 b42:
-	// crowd.go:65
+	// crowd.go:69
 	v286 = v255 + v5
 	v255, v256 = v286, v285
 	goto b35
@@ -616,14 +616,14 @@ b44:
 	}
 	v323 = uint32(*(*uint32)(unsafe.Add(v42, v294*4+0)))
 	v324 = uint32(*(*uint32)(unsafe.Add(v43, v294*4+0)))
-	// crowd.go:67
+	// crowd.go:71
 	v325 = v308 == v9
 	v326 = !v325
 	if v326 {
 		v334 = v292
 		goto b50
 	}
-	// crowd.go:68
+	// crowd.go:72
 	v327 = uint64(v324)
 	v328 = v327 << v17
 	v329 = uint64(v323)
@@ -632,18 +632,18 @@ b44:
 	if !v331 {
 		goto b49
 	}
-	// crowd.go:69
+	// crowd.go:73
 	v332 = v292 - v11
 	v334 = v332
 	goto b50
 b49:
-	// crowd.go:71
+	// crowd.go:75
 	v333 = v292 + v11
 	v334 = v333
 b50:
 	v335 = v334
 b51:
-	// crowd.go:65
+	// crowd.go:69
 	v336 = v291 + v5
 	v291, v292 = v336, v335
 	goto b44
@@ -677,14 +677,14 @@ b54:
 	v354 = v352 << v16
 	v355 = uint32(*(*uint32)(unsafe.Add(v42, v354)))
 	v356 = uint32(*(*uint32)(unsafe.Add(v43, v354)))
-	// crowd.go:67
+	// crowd.go:71
 	v357 = v351 == v9
 	v358 = !v357
 	if v358 {
 		v366 = v339
 		goto b60
 	}
-	// crowd.go:68
+	// crowd.go:72
 	v359 = uint64(v356)
 	v360 = v359 << v17
 	v361 = uint64(v355)
@@ -693,47 +693,47 @@ b54:
 	if !v363 {
 		goto b59
 	}
-	// crowd.go:69
+	// crowd.go:73
 	v364 = v339 - v11
 	v366 = v364
 	goto b60
 b59:
-	// crowd.go:71
+	// crowd.go:75
 	v365 = v339 + v11
 	v366 = v365
 b60:
 	v367 = v366
 b61:
-	// crowd.go:65
+	// crowd.go:69
 	v368 = v338 + v14
 	v338, v339 = v368, v367
 	goto b54
 b62:
-	// crowd.go:55
+	// crowd.go:59
 	v369 = v203 + v339
 	v370 = v369
 b63:
-	// crowd.go:57
+	// crowd.go:61
 	v371 = v71 == v9
 	v372 = !v371
 	if !v372 {
 		v376, v377, v378 = v370, v204, v205
 		goto b65
 	}
-	// crowd.go:58
+	// crowd.go:62
 	v373 = float32(v370 * v71)
 	v374 = float32(v204 * v71)
 	v375 = float32(v205 * v71)
 	v376, v377, v378 = v373, v374, v375
 b65:
-	// crowd.go:60
+	// crowd.go:64
 	v379 = float32(v376 * v72)
 	v380 = float32(v377 * v72)
 	v381 = float32(v378 * v72)
 	v382 = v73 + v379
 	v383 = v74 + v380
 	v384 = v75 + v381
-	// crowd.go:42
+	// crowd.go:46
 	*(*float32)(unsafe.Add(v44, v67*4+0)) = float32(v382)
 	*(*float32)(unsafe.Add(v45, v67*4+0)) = float32(v383)
 	*(*float32)(unsafe.Add(v46, v67*4+0)) = float32(v384)
@@ -776,7 +776,7 @@ func _joinTeamTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	var v31, v32, v33, v34, v35, v36, v37, v38, v40, v42, v43, v44 unsafe.Pointer
 	var v45, v46, v53, v54 unsafe.Pointer
 	var v48, v65, v92, v106, v149, v203 bool
-	// crowd.go:83
+	// crowd.go:87
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
 	v2 = int(hi)
@@ -787,23 +787,23 @@ func _joinTeamTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v7 = 1
 	v8 = 0
 	v9 = 0
-	// crowd.go:86
+	// crowd.go:90
 	v10 = 36
-	// crowd.go:93
+	// crowd.go:97
 	v11 = -1
-	// crowd.go:89
+	// crowd.go:93
 	v12 = -1
-	// crowd.go:92
+	// crowd.go:96
 	v13 = 1
-	// crowd.go:86
+	// crowd.go:90
 	v14 = 64
 	v15 = 0
 	v16 = 2
-	// crowd.go:95
+	// crowd.go:99
 	v17 = 2
 	v18 = 2
 	v19 = 1
-	// crowd.go:83
+	// crowd.go:87
 	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
 	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+0)))
 	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
@@ -814,7 +814,7 @@ func _joinTeamTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+32)))
 	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+40)))
 	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+48)))
-	// crowd.go:86
+	// crowd.go:90
 	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+24)))
 	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+32)))
 	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+40)))
@@ -829,7 +829,7 @@ func _joinTeamTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v41 = int(*(*int)(unsafe.Add(v20, v6*1+96)))
 	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+80)))
 	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+120)))
-	// crowd.go:83
+	// crowd.go:87
 	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+64)))
 	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+72)))
 	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+80)))
@@ -843,7 +843,7 @@ b1:
 	v50 = int(*(*int)(unsafe.Add(v21, v49*8+8)))
 	v51 = int(*(*int)(unsafe.Add(v21, v49*8+0)))
 	v52 = int(*(*int)(unsafe.Add(v21, v49*8+16)))
-	// crowd.go:86
+	// crowd.go:90
 	v53 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v49*8+32)))
 	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v49*8+40)))
 	v55 = int(*(*int)(unsafe.Add(v21, v49*8+24)))
@@ -857,7 +857,7 @@ b1:
 	v63 = v62 * v14
 	v64 = v6
 b3:
-	// crowd.go:83
+	// crowd.go:87
 	v65 = v64 < v50
 	if !v65 {
 		goto b36
@@ -873,7 +873,7 @@ b3:
 	v74 = float32(*(*float32)(unsafe.Add(v27, v68*4+0)))
 	v75 = float32(*(*float32)(unsafe.Add(v28, v68*4+0)))
 	v76 = float32(*(*float32)(unsafe.Add(v29, v68*4+0)))
-	// crowd.go:86
+	// crowd.go:90
 	v77 = float32(*(*float32)(unsafe.Add(v30, v68*4+0)))
 	v78 = float32(*(*float32)(unsafe.Add(v31, v68*4+0)))
 	v79 = float32(*(*float32)(unsafe.Add(v32, v68*4+0)))
@@ -927,28 +927,28 @@ b7:
 		goto b12
 	}
 	v122 = uint32(*(*uint32)(unsafe.Add(v38, v107*4+0)))
-	// crowd.go:88
+	// crowd.go:92
 	v123 = v122 == v70
 	v124 = !v123
 	if !v124 {
 		v128, v129, v130 = v109, v111, v113
 		goto b11
 	}
-	// crowd.go:89
+	// crowd.go:93
 	v125 = float32(v109 * v12)
 	v126 = float32(v111 * v12)
 	v127 = float32(v113 * v12)
 	v128, v129, v130 = v125, v126, v127
 b11:
-	// crowd.go:91
+	// crowd.go:95
 	v131 = v102 + v128
 	v132 = v103 + v129
 	v133 = v104 + v130
-	// crowd.go:92
+	// crowd.go:96
 	v134 = v105 + v13
 	v135, v136, v137, v138 = v131, v132, v133, v134
 b12:
-	// crowd.go:86
+	// crowd.go:90
 	v139 = v101 + v5
 	v101, v102, v103, v104, v105 = v139, v135, v136, v137, v138
 	goto b7
@@ -1000,28 +1000,28 @@ b14:
 		goto b19
 	}
 	v179 = uint32(*(*uint32)(unsafe.Add(v38, v150*4+0)))
-	// crowd.go:88
+	// crowd.go:92
 	v180 = v179 == v70
 	v181 = !v180
 	if !v181 {
 		v185, v186, v187 = v153, v156, v159
 		goto b18
 	}
-	// crowd.go:89
+	// crowd.go:93
 	v182 = float32(v153 * v12)
 	v183 = float32(v156 * v12)
 	v184 = float32(v159 * v12)
 	v185, v186, v187 = v182, v183, v184
 b18:
-	// crowd.go:91
+	// crowd.go:95
 	v188 = v145 + v185
 	v189 = v146 + v186
 	v190 = v147 + v187
-	// crowd.go:92
+	// crowd.go:96
 	v191 = v148 + v13
 	v192, v193, v194, v195 = v188, v189, v190, v191
 b19:
-	// crowd.go:86
+	// crowd.go:90
 	v196 = v144 + v5
 	v144, v145, v146, v147, v148 = v196, v192, v193, v194, v195
 	goto b14
@@ -1049,33 +1049,33 @@ b22:
 	v210 = int64(v205)
 	v212 = v210 << v16
 	v213 = uint32(*(*uint32)(unsafe.Add(v38, v212)))
-	// crowd.go:88
+	// crowd.go:92
 	v214 = v213 == v70
 	v215 = !v214
 	if !v215 {
 		v219, v220, v221 = v207, v208, v209
 		goto b26
 	}
-	// crowd.go:89
+	// crowd.go:93
 	v216 = float32(v207 * v12)
 	v217 = float32(v208 * v12)
 	v218 = float32(v209 * v12)
 	v219, v220, v221 = v216, v217, v218
 b26:
-	// crowd.go:91
+	// crowd.go:95
 	v222 = v199 + v219
 	v223 = v200 + v220
 	v224 = v201 + v221
-	// crowd.go:92
+	// crowd.go:96
 	v225 = v202 + v13
 	v226, v227, v228, v229 = v222, v223, v224, v225
 b27:
-	// crowd.go:86
+	// crowd.go:90
 	v230 = v198 + v14
 	v198, v199, v200, v201, v202 = v230, v226, v227, v228, v229
 	goto b22
 b28:
-	// crowd.go:94
+	// crowd.go:98
 	v231 = v9 < v202
 	if !v231 {
 		v254, v255, v256 = v74, v75, v76
@@ -1083,7 +1083,7 @@ b28:
 	}
 	v232 = v11
 b30:
-	// crowd.go:95
+	// crowd.go:99
 	v233 = v232 + v19
 	v234 = v233 < v17
 	if !v234 {
@@ -1092,7 +1092,7 @@ b30:
 	v235 = uint64(v233)
 	v236 = v235 < v18
 	if !v236 {
-		frame.Fault = "crowd.go:95: index out of range"
+		frame.Fault = "crowd.go:99: index out of range"
 		return
 	}
 	v238 = v233 == v19
@@ -1116,7 +1116,7 @@ b34:
 	v245 = float32(v199 * v244)
 	v246 = float32(v200 * v244)
 	v247 = float32(v201 * v244)
-	// crowd.go:96
+	// crowd.go:100
 	v248 = float32(v245 * v73)
 	v249 = float32(v246 * v73)
 	v250 = float32(v247 * v73)
@@ -1125,7 +1125,7 @@ b34:
 	v253 = v76 + v250
 	v254, v255, v256 = v251, v252, v253
 b35:
-	// crowd.go:83
+	// crowd.go:87
 	*(*float32)(unsafe.Add(v44, v69*4+0)) = float32(v254)
 	*(*float32)(unsafe.Add(v45, v69*4+0)) = float32(v255)
 	*(*float32)(unsafe.Add(v46, v69*4+0)) = float32(v256)

@@ -20,2378 +20,2378 @@ TEXT ·_keepApartVector(SB), 0, $3712-40
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
 	JNE avx2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ frame+8(FP), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ lo+16(FP), BX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ BX, 2240(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ hi+24(FP), BX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ BX, 2304(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2240(R14), BX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ BX, stop+32(FP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ $0, BX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ BX, 2112(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 32(AX), BX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 0(BX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 2176(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 24(AX), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 0(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 2048(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 8(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 1984(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 16(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 1920(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 24(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 1856(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 32(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 1792(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 40(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 1728(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 48(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 1664(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 56(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 1600(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 24(BX), CX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ CX, 1536(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 32(BX), CX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ CX, 1472(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 40(BX), CX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ CX, 1408(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 112(BX), CX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ CX, 192(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 104(BX), CX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 48(BX), DX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 56(BX), SI
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 64(BX), DI
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 88(BX), R8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R8, 64(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 72(BX), R8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R8, 0(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 96(BX), R8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R8, 2368(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 80(BX), R8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 120(BX), BX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ BX, 256(R14)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 64(AX), BX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 72(AX), R9
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 80(AX), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 1344(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 88(AX), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 1280(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 96(AX), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ AX, 1216(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPMOVZXBD constants<>+8(SB), Z0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VXORPS Z1, Z1, Z1
-#line 45 "crowd.go"
+#line 49 "crowd.go"
 	VBROADCASTSS constants<>+0(SB), Z2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VXORPS Z3, Z3, Z3
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VXORPS Z4, Z4, Z4
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2240(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMPQ AX, 2304(R14)
 	JGE avx512_52
 avx512_3:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2240(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	SARQ $1, AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 8(R10)(AX*8), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 1152(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 0(R10)(AX*8), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 1088(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 16(R10)(AX*8), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 1024(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 32(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 960(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 40(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 896(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 24(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 832(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 48(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 640(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 52(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 448(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 56(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	IMUL3Q $64, R10, R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 576(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 60(R10)(AX*8), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	IMUL3Q $64, AX, AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ AX, 384(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ $0, AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ AX, 320(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 320(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMPQ AX, 1152(R14)
 	JGE avx512_51
 avx512_6:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 320(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1088(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	LEAQ (AX)(R10*1), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 320(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1024(R14), R11
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 512(R14)
-#line 45 "crowd.go"
+#line 49 "crowd.go"
 	MOVQ 1920(R14), R10
-#line 45 "crowd.go"
+#line 49 "crowd.go"
 	VDIVPS 0(R10)(AX*4), Z2, Z5
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 320(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 832(R14), R11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2112(R14), R11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	SUBQ R10, R11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 960(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 320(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 0(R10)(R12*4), Z6
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMAXPS Z1, Z6, Z7
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Z7, Z7, Z7
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2048(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Z8
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1984(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Z9
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1856(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Z10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1792(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Z11
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1728(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Z12
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVAPS Z12, 768(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1664(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Z12
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVAPS Z12, 704(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1600(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Z12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 1536(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Z13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 1472(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Z14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 1408(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Z15
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 896(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 320(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 0(AX)(R10*4), Z16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VXORPS Z17, Z17, Z17
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VXORPS Z18, Z18, Z18
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VXORPS Z19, Z19, Z19
 	KXORW K0, K0, K1
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 640(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ AX, 128(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, 448(R14)
 	JGE avx512_22
 avx512_9:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 192(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS.BCST 12(AX)(R10*1), Z13, Z20
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 192(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS.BCST 16(AX)(R10*1), Z14, Z21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 192(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS.BCST 20(AX)(R10*1), Z15, Z22
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 192(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 0(AX)(R10*1), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 192(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 4(R10)(R12*1), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, R10
 	JGE avx512_15
 	PCALIGN $32
 avx512_12:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 0(CX)(AX*4), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Z23
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Z20, Z23, Z23
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Z24
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Z21, Z24, Z24
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Z25
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Z22, Z25, Z25
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Z23, Z23, Z26
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Z24, Z24, Z27
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Z27, Z26, Z26
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Z25, Z25, Z27
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Z27, Z26, Z26
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VCMPPS $1, Z7, Z26, K2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	LEAQ (R12)(R11*1), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	TESTQ $-16, R12
 	JEQ avx512_13
 avx512_14:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	KANDNW K1, K2, K3
-#line 47 "crowd.go"
+#line 51 "crowd.go"
 	VCMPPS $0, Z26, Z1, K4
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSQRTPS Z26, Z26
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VDIVPS Z26, Z2, Z26
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z5, Z26, Z26
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMAXPS Z26, Z1, Z26
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VADDPS Z1, Z26, Z26
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Z23, Z26, Z23
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Z24, Z26, Z24
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Z25, Z26, Z25
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z23, Z17, Z23
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z24, Z18, Z24
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z25, Z19, Z25
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KANDNW K1, K4, K1
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KORW K4, K1, K1
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z17, Z23, K4, Z23
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z18, Z24, K4, Z24
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z19, Z25, K4, Z25
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z23, Z17, K2, Z17
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z24, Z18, K2, Z18
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z25, Z19, K2, Z19
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KANDW K2, K1, K1
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KANDNW K3, K2, K2
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KORW K1, K2, K1
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADDQ $1, AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, R10
 	JLT avx512_12
 avx512_15:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 192(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 8(AX)(R12*1), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 192(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 24(R12)(R13*1), Z23
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 192(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 28(R12)(R13*1), Z24
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 192(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 32(R12)(R13*1), Z25
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ R10, AX
 	JGE avx512_21
 	PCALIGN $32
 avx512_18:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 0(CX)(R10*4), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Z26
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Z23, Z26, Z26
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Z20, Z26, Z26
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Z27
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Z24, Z27, Z27
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Z21, Z27, Z27
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Z28
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Z25, Z28, Z28
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Z22, Z28, Z28
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Z26, Z26, Z29
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Z27, Z27, Z30
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Z30, Z29, Z29
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Z28, Z28, Z30
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Z30, Z29, Z29
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R12, R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ANDQ 64(R14), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 0(R14), R15
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS.BCST 0(R15)(R13*4), Z6, Z30
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R12, R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ANDQ 2368(R14), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VANDPS.BCST 0(R8)(R13*4), Z16, Z31
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMAXPS Z1, Z30, Z30
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Z30, Z30, Z30
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VCMPPS $1, Z30, Z29, K2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPCMPUD $4, Z3, Z31, K2, K2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	LEAQ (R12)(R11*1), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	TESTQ $-16, R12
 	JEQ avx512_19
 avx512_20:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	KANDNW K1, K2, K3
-#line 47 "crowd.go"
+#line 51 "crowd.go"
 	VCMPPS $0, Z29, Z1, K4
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSQRTPS Z29, Z29
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VDIVPS Z29, Z2, Z29
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z5, Z29, Z29
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMAXPS Z29, Z1, Z29
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VADDPS Z1, Z29, Z29
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Z26, Z29, Z26
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Z27, Z29, Z27
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Z28, Z29, Z28
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z26, Z17, Z26
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z27, Z18, Z27
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z28, Z19, Z28
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KANDNW K1, K4, K1
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KORW K4, K1, K1
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z17, Z26, K4, Z26
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z18, Z27, K4, Z27
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z19, Z28, K4, Z28
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z26, Z17, K2, Z17
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z27, Z18, K2, Z18
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z28, Z19, K2, Z19
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KANDW K2, K1, K1
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KANDNW K3, K2, K2
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KORW K1, K2, K1
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADDQ $1, R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ R10, AX
 	JLT avx512_18
 avx512_21:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADDQ $36, AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ AX, 128(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 128(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, 448(R14)
 	JLT avx512_9
 avx512_22:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 576(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, 384(R14)
 	JGE avx512_26
 	PCALIGN $32
 avx512_25:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 320(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	LEAQ (AX)(R10*1), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 256(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPCMPD $2, 0(R12)(R10*4), Z4, K2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 256(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 64(R12)(R10*4), Z20
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Z20, Z20, Z21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 256(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 128(R12)(R10*4), Z22
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Z22, Z22, Z23
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Z23, Z21, Z21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 256(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 192(R12)(R10*4), Z23
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Z23, Z23, Z24
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Z24, Z21, Z21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	KANDNW K1, K2, K3
-#line 47 "crowd.go"
+#line 51 "crowd.go"
 	VCMPPS $0, Z1, Z21, K4
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSQRTPS Z21, Z21
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VDIVPS Z21, Z2, Z21
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z5, Z21, Z21
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMAXPS Z21, Z1, Z21
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VADDPS Z1, Z21, Z21
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Z21, Z20, Z20
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Z21, Z22, Z22
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Z21, Z23, Z21
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z20, Z17, Z20
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z22, Z18, Z22
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Z21, Z19, Z21
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KANDNW K1, K4, K1
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KORW K4, K1, K1
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z17, Z20, K4, Z20
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z18, Z22, K4, Z22
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z19, Z21, K4, Z21
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z20, Z17, K2, Z17
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z22, Z18, K2, Z18
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDMPS Z21, Z19, K2, Z19
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KANDW K2, K1, K1
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KANDNW K3, K2, K2
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	KORW K1, K2, K1
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADDQ $64, AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, 384(R14)
 	JLT avx512_25
 avx512_26:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	KORTESTW K1, K1
 	JEQ avx512_50
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VXORPS Z5, Z5, Z5
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 640(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ AX, 128(R14)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, 448(R14)
 	JGE avx512_43
 avx512_30:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 192(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS.BCST 12(AX)(R10*1), Z13, Z20
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 192(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS.BCST 16(AX)(R10*1), Z14, Z21
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 192(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS.BCST 20(AX)(R10*1), Z15, Z22
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 192(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVL 0(AX)(R10*1), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 192(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVL 4(R10)(R12*1), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, R10
 	JGE avx512_36
 	PCALIGN $32
 avx512_33:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVL 0(CX)(AX*4), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Z23
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Z20, Z23, Z23
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Z24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Z21, Z24, Z24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Z25
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Z22, Z25, Z25
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Z23, Z23, Z23
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Z24, Z24, Z24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Z24, Z23, Z23
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Z25, Z25, Z24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Z24, Z23, Z23
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VCMPPS $1, Z7, Z23, K2
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	TESTQ $-16, R13
 	JEQ avx512_34
 avx512_35:
-#line 67 "crowd.go"
+#line 71 "crowd.go"
 	VCMPPS $0, Z23, Z1, K3
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(R9)(R12*4), Z23
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPUD $0, Z9, Z23, K4
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPUD.BCST $1, 0(BX)(R12*4), Z8, K4, K4
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPUD $1, Z23, Z9, K5
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	KORW K5, K4, K4
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	KANDW K3, K4, K5
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VMOVAPS Z5, Z23
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VSUBPS Z2, Z23, K5, Z23
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	KANDNW K3, K4, K3
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VADDPS Z2, Z5, K3, Z23
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VBLENDMPS Z23, Z5, K2, Z5
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADDQ $1, AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, R10
 	JLT avx512_33
 avx512_36:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 192(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVL 8(AX)(R12*1), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 192(R14), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 24(R12)(R13*1), Z23
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 192(R14), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 28(R12)(R13*1), Z24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 192(R14), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 32(R12)(R13*1), Z25
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ R10, AX
 	JGE avx512_42
 	PCALIGN $32
 avx512_39:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVL 0(CX)(R10*4), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Z26
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Z23, Z26, Z26
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Z20, Z26, Z26
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Z27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Z24, Z27, Z27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Z21, Z27, Z27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Z28
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Z25, Z28, Z28
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Z22, Z28, Z28
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Z26, Z26, Z26
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Z27, Z27, Z27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Z27, Z26, Z26
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Z28, Z28, Z27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Z27, Z26, Z26
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ R12, R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ANDQ 64(R14), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 0(R14), R15
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS.BCST 0(R15)(R13*4), Z6, Z27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ R12, R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ANDQ 2368(R14), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VANDPS.BCST 0(R8)(R13*4), Z16, Z28
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMAXPS Z1, Z27, Z27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Z27, Z27, Z27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VCMPPS $1, Z27, Z26, K2
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPCMPUD $4, Z3, Z28, K2, K2
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	TESTQ $-16, R13
 	JEQ avx512_40
 avx512_41:
-#line 67 "crowd.go"
+#line 71 "crowd.go"
 	VCMPPS $0, Z26, Z1, K3
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(R9)(R12*4), Z26
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPUD $0, Z9, Z26, K4
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPUD.BCST $1, 0(BX)(R12*4), Z8, K4, K4
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPUD $1, Z26, Z9, K5
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	KORW K5, K4, K4
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	KANDW K3, K4, K5
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VMOVAPS Z5, Z26
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VSUBPS Z2, Z26, K5, Z26
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	KANDNW K3, K4, K3
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VADDPS Z2, Z5, K3, Z26
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VBLENDMPS Z26, Z5, K2, Z5
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADDQ $1, R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ R10, AX
 	JLT avx512_39
 avx512_42:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADDQ $36, AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ AX, 128(R14)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 128(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, 448(R14)
 	JLT avx512_30
 avx512_43:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 576(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, 384(R14)
 	JGE avx512_49
 	PCALIGN $32
 avx512_46:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 320(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	LEAQ (AX)(R10*1), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 256(R14), R11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVUPS 0(R11)(R10*4), Z6
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPCMPD $2, Z6, Z4, K2
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 256(R14), R11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVUPS 64(R11)(R10*4), Z7
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Z7, Z7, Z7
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 256(R14), R11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVUPS 128(R11)(R10*4), Z13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Z13, Z13, Z13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Z13, Z7, Z7
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 256(R14), R11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVUPS 192(R11)(R10*4), Z13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Z13, Z13, Z13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Z13, Z7, Z7
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	KANDW K1, K2, K3
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	KORTESTW K3, K3
 	JEQ avx512_48
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPSLLD $2, Z6, Z6
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VXORPS Z13, Z13, Z13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	KMOVW K2, K3
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPGATHERDD 0(BX)(Z6*1), K3, Z13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VXORPS Z14, Z14, Z14
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	KMOVW K2, K3
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPGATHERDD 0(R9)(Z6*1), K3, Z14
-#line 67 "crowd.go"
+#line 71 "crowd.go"
 	VCMPPS $0, Z7, Z1, K3
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPUD $0, Z9, Z14, K4
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPUD $1, Z13, Z8, K4, K4
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPUD $1, Z14, Z9, K5
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	KORW K5, K4, K4
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	KANDW K3, K4, K5
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VMOVAPS Z5, Z6
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VSUBPS Z2, Z6, K5, Z6
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	KANDNW K3, K4, K3
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VADDPS Z2, Z5, K3, Z6
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VBLENDMPS Z6, Z5, K2, Z5
 avx512_48:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADDQ $64, AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, 384(R14)
 	JLT avx512_46
 avx512_49:
-#line 55 "crowd.go"
+#line 59 "crowd.go"
 	VADDPS Z5, Z17, K1, Z17
 avx512_50:
-#line 57 "crowd.go"
+#line 61 "crowd.go"
 	VCMPPS $0, Z10, Z1, K1
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VMULPS Z10, Z17, Z5
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VMULPS Z10, Z18, Z6
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VMULPS Z10, Z19, Z7
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VBLENDMPS Z17, Z5, K1, Z5
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VBLENDMPS Z18, Z6, K1, Z6
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VBLENDMPS Z19, Z7, K1, Z7
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VMULPS Z11, Z5, Z5
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VMULPS Z11, Z6, Z6
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VMULPS Z11, Z7, Z7
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VADDPS 768(R14), Z5, Z5
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VADDPS 704(R14), Z6, Z6
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VADDPS Z12, Z7, Z7
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1344(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 512(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS Z5, 0(AX)(R10*4)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1280(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 512(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS Z6, 0(AX)(R10*4)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1216(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 512(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS Z7, 0(AX)(R10*4)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 320(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADDQ $16, AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ AX, 320(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 320(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMPQ AX, 1152(R14)
 	JLT avx512_6
 avx512_51:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2240(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADDQ $16, AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ AX, 2240(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2240(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMPQ AX, 2304(R14)
 	JLT avx512_3
 avx512_52:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2240(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
 avx512_13:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPBROADCASTD R12, Z27
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPCMPD $4, Z0, Z27, K2, K2
 	JMP avx512_14
 avx512_19:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPBROADCASTD R12, Z30
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPCMPD $4, Z0, Z30, K2, K2
 	JMP avx512_20
 avx512_34:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPBROADCASTD R13, Z24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPCMPD $4, Z0, Z24, K2, K2
 	JMP avx512_35
 avx512_40:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPBROADCASTD R13, Z27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPCMPD $4, Z0, Z27, K2, K2
 	JMP avx512_41
 avx512_end:
 	VZEROUPPER
 	RET
 avx2:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ frame+8(FP), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ lo+16(FP), BX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ BX, 3456(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ hi+24(FP), BX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ BX, 3520(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3456(R14), BX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ BX, stop+32(FP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ $0, BX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ BX, 3328(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 32(AX), BX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 0(BX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 3392(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 24(AX), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 0(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 3264(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 8(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 3200(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 16(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 3136(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 24(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 3072(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 32(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 3008(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 40(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 2944(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 48(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 2880(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 56(AX), CX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ CX, 2816(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 24(BX), CX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ CX, 2752(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 32(BX), CX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ CX, 2688(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 40(BX), CX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ CX, 2624(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 112(BX), CX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ CX, 832(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 104(BX), CX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 48(BX), DX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 56(BX), SI
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 64(BX), DI
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 88(BX), R8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R8, 704(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 72(BX), R8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R8, 640(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 96(BX), R8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R8, 3584(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 80(BX), R8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 120(BX), BX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ BX, 896(R14)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 64(AX), BX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 72(AX), R9
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 80(AX), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 2560(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 88(AX), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 2496(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 96(AX), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ AX, 2432(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPMOVZXBD constants<>+8(SB), Y0
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y0, 1216(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VXORPS Y0, Y0, Y0
-#line 45 "crowd.go"
+#line 49 "crowd.go"
 	VBROADCASTSS constants<>+0(SB), Y1
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VXORPS Y2, Y2, Y2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y2, 576(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VXORPS Y2, Y2, Y2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y2, 1408(R14)
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VBROADCASTSS constants<>+24(SB), Y2
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VMOVAPS Y2, 64(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3456(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMPQ AX, 3520(R14)
 	JGE avx2_52
 avx2_3:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3456(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	SARQ $1, AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 8(R10)(AX*8), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 2368(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 0(R10)(AX*8), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 2304(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 16(R10)(AX*8), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 2240(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 32(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 2176(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 40(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 2112(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 24(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 2048(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 48(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 1792(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 52(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 1344(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 56(R10)(AX*8), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	IMUL3Q $64, R10, R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R10, 1728(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 60(R10)(AX*8), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	IMUL3Q $64, AX, AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ AX, 1280(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ $0, AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ AX, 960(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 960(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMPQ AX, 2368(R14)
 	JGE avx2_51
 avx2_6:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 960(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2304(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	LEAQ (AX)(R10*1), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 960(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2240(R14), R11
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R10, 1600(R14)
-#line 45 "crowd.go"
+#line 49 "crowd.go"
 	MOVQ 3136(R14), R10
-#line 45 "crowd.go"
+#line 49 "crowd.go"
 	VDIVPS 0(R10)(AX*4), Y1, Y2
-#line 45 "crowd.go"
+#line 49 "crowd.go"
 	VMOVAPS Y2, 0(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 960(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2048(R14), R11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 3328(R14), R11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	SUBQ R10, R11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 960(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 0(R10)(R12*4), Y2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y2, 448(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS 448(R14), Y2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMAXPS Y0, Y2, Y2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Y2, Y2, Y2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y2, 128(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3264(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Y2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVAPS Y2, 1664(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3200(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Y2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVAPS Y2, 192(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3072(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Y2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVAPS Y2, 1472(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3008(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Y2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVAPS Y2, 1536(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2944(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Y2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVAPS Y2, 1984(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2880(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Y2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVAPS Y2, 1920(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2816(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Y2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVAPS Y2, 1856(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2752(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Y2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y2, 1152(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2688(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Y2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y2, 1088(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2624(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 0(R10)(AX*4), Y2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y2, 1024(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 2112(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 960(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 0(AX)(R10*4), Y2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y2, 512(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VXORPS Y2, Y2, Y2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VXORPS Y3, Y3, Y3
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 1792(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ AX, 768(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, 1344(R14)
 	JGE avx2_22
 avx2_9:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 832(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 12(AX)(R10*1), Y6
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS 1152(R14), Y7
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Y6, Y7, Y6
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 832(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 16(AX)(R10*1), Y7
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS 1088(R14), Y8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Y7, Y8, Y7
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 832(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 20(AX)(R10*1), Y8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS 1024(R14), Y9
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Y8, Y9, Y8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 832(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 0(AX)(R10*1), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 832(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 4(R10)(R12*1), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, R10
 	JGE avx2_15
 	PCALIGN $32
 avx2_12:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 0(CX)(AX*4), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Y9
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Y6, Y9, Y9
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Y10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Y7, Y10, Y10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Y11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Y8, Y11, Y11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Y9, Y9, Y12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Y10, Y10, Y13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Y13, Y12, Y12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Y11, Y11, Y13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Y13, Y12, Y12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VCMPPS $1, 128(R14), Y12, Y13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	LEAQ (R12)(R11*1), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	TESTQ $-8, R12
 	JEQ avx2_13
 avx2_14:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VANDNPS Y5, Y13, Y14
-#line 47 "crowd.go"
+#line 51 "crowd.go"
 	VCMPPS $0, Y12, Y0, Y15
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSQRTPS Y12, Y12
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VDIVPS Y12, Y1, Y12
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS 0(R14), Y12, Y12
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMAXPS Y12, Y0, Y12
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VADDPS Y0, Y12, Y12
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Y9, Y12, Y9
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Y10, Y12, Y10
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Y11, Y12, Y11
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Y9, Y2, Y9
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Y10, Y3, Y10
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Y11, Y4, Y11
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VANDNPS Y5, Y15, Y5
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VORPS Y5, Y15, Y5
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y15, Y2, Y9, Y9
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y15, Y3, Y10, Y10
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y15, Y4, Y11, Y11
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y13, Y9, Y2, Y2
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y13, Y10, Y3, Y3
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y13, Y11, Y4, Y4
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VANDPS Y5, Y13, Y5
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VANDNPS Y14, Y13, Y9
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VORPS Y9, Y5, Y5
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADDQ $1, AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, R10
 	JLT avx2_12
 avx2_15:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 832(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 8(AX)(R12*1), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 832(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 24(R12)(R13*1), Y9
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y9, 384(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 832(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 28(R12)(R13*1), Y9
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y9, 320(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 832(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 32(R12)(R13*1), Y9
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS Y9, 256(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ R10, AX
 	JGE avx2_21
 	PCALIGN $32
 avx2_18:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVL 0(CX)(R10*4), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Y9
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS 384(R14), Y9, Y9
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Y6, Y9, Y9
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Y10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS 320(R14), Y10, Y10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Y7, Y10, Y10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Y11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS 256(R14), Y11, Y11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VSUBPS Y8, Y11, Y11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Y9, Y9, Y12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Y10, Y10, Y13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Y13, Y12, Y12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Y11, Y11, Y13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Y13, Y12, Y12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R12, R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ANDQ 704(R14), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 640(R14), R15
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(R15)(R13*4), Y13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS 448(R14), Y13, Y13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ R12, R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ANDQ 3584(R14), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VBROADCASTSS 0(R8)(R13*4), Y14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VANDPS 512(R14), Y14, Y14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPCMPEQD 576(R14), Y14, Y14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMAXPS Y0, Y13, Y13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Y13, Y13, Y13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VCMPPS $1, Y13, Y12, Y13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VANDNPS Y13, Y14, Y13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	LEAQ (R12)(R11*1), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	TESTQ $-8, R12
 	JEQ avx2_19
 avx2_20:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VANDNPS Y5, Y13, Y14
-#line 47 "crowd.go"
+#line 51 "crowd.go"
 	VCMPPS $0, Y12, Y0, Y15
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSQRTPS Y12, Y12
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VDIVPS Y12, Y1, Y12
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS 0(R14), Y12, Y12
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMAXPS Y12, Y0, Y12
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VADDPS Y0, Y12, Y12
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Y9, Y12, Y9
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Y10, Y12, Y10
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Y11, Y12, Y11
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Y9, Y2, Y9
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Y10, Y3, Y10
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Y11, Y4, Y11
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VANDNPS Y5, Y15, Y5
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VORPS Y5, Y15, Y5
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y15, Y2, Y9, Y9
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y15, Y3, Y10, Y10
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y15, Y4, Y11, Y11
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y13, Y9, Y2, Y2
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y13, Y10, Y3, Y3
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y13, Y11, Y4, Y4
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VANDPS Y5, Y13, Y5
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VANDNPS Y14, Y13, Y9
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VORPS Y9, Y5, Y5
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADDQ $1, R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ R10, AX
 	JLT avx2_18
 avx2_21:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADDQ $36, AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ AX, 768(R14)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 768(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, 1344(R14)
 	JLT avx2_9
 avx2_22:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 1728(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, 1280(R14)
 	JGE avx2_26
 	PCALIGN $32
 avx2_25:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 960(R14), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	LEAQ (AX)(R10*1), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 896(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVAPS 1408(R14), Y6
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPCMPGTD 0(R12)(R10*4), Y6, Y6
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 896(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 64(R12)(R10*4), Y7
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Y7, Y7, Y8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 896(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 128(R12)(R10*4), Y9
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Y9, Y9, Y10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Y10, Y8, Y8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 896(R14), R12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVUPS 192(R12)(R10*4), Y10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMULPS Y10, Y10, Y11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VADDPS Y11, Y8, Y8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VANDPS Y6, Y5, Y11
-#line 47 "crowd.go"
+#line 51 "crowd.go"
 	VCMPPS $0, Y0, Y8, Y12
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSQRTPS Y8, Y8
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VDIVPS Y8, Y1, Y8
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS 0(R14), Y8, Y8
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMAXPS Y8, Y0, Y8
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VADDPS Y0, Y8, Y8
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Y8, Y7, Y7
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Y8, Y9, Y9
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VMULPS Y8, Y10, Y8
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Y7, Y2, Y7
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Y9, Y3, Y9
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VSUBPS Y8, Y4, Y8
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VANDNPS Y5, Y12, Y5
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VORPS Y5, Y12, Y5
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y12, Y2, Y7, Y7
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y12, Y3, Y9, Y9
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y12, Y4, Y8, Y8
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y6, Y2, Y7, Y2
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y6, Y3, Y9, Y3
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VBLENDVPS Y6, Y4, Y8, Y4
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VANDNPS Y5, Y6, Y5
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	VORPS Y11, Y5, Y5
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADDQ $64, AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMPQ AX, 1280(R14)
 	JLT avx2_25
 avx2_26:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VTESTPS Y5, Y5
 	JEQ avx2_50
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VMOVAPS 64(R14), Y6
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VXORPS 1664(R14), Y6, Y6
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VMOVAPS Y6, 0(R14)
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VMOVAPS 64(R14), Y6
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VXORPS 192(R14), Y6, Y6
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VXORPS Y7, Y7, Y7
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ 1792(R14), AX
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVQ AX, 768(R14)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, 1344(R14)
 	JGE avx2_43
 avx2_30:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 832(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 12(AX)(R10*1), Y8
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVAPS 1152(R14), Y9
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Y8, Y9, Y8
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 832(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 16(AX)(R10*1), Y9
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVAPS 1088(R14), Y10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Y9, Y10, Y9
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 832(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 20(AX)(R10*1), Y10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVAPS 1024(R14), Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Y10, Y11, Y10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 832(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVL 0(AX)(R10*1), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 832(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVL 4(R10)(R12*1), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, R10
 	JGE avx2_36
 	PCALIGN $32
 avx2_33:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVL 0(CX)(AX*4), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Y8, Y11, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Y9, Y12, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Y10, Y13, Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Y11, Y11, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Y12, Y12, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Y13, Y13, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VCMPPS $1, 128(R14), Y11, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	TESTQ $-8, R13
 	JEQ avx2_34
 avx2_35:
-#line 67 "crowd.go"
+#line 71 "crowd.go"
 	VCMPPS $0, Y11, Y0, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(R9)(R12*4), Y13
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPEQD 192(R14), Y13, Y14
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(BX)(R12*4), Y15
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VXORPS 64(R14), Y15, Y15
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPGTD 0(R14), Y15, Y15
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VANDPS Y15, Y14, Y14
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VXORPS 64(R14), Y13, Y13
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPGTD Y6, Y13, Y13
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VORPS Y14, Y13, Y13
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VANDPS Y13, Y11, Y14
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VANDPS Y1, Y14, Y14
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VSUBPS Y14, Y7, Y14
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VADDPS Y1, Y7, Y15
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VANDNPS Y11, Y13, Y11
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VBLENDVPS Y11, Y15, Y14, Y11
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VBLENDVPS Y12, Y11, Y7, Y7
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADDQ $1, AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, R10
 	JLT avx2_33
 avx2_36:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 832(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVL 8(AX)(R12*1), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 832(R14), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 24(R12)(R13*1), Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVAPS Y11, 384(R14)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 832(R14), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 28(R12)(R13*1), Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVAPS Y11, 320(R14)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 832(R14), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 32(R12)(R13*1), Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVAPS Y11, 256(R14)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ R10, AX
 	JGE avx2_42
 	PCALIGN $32
 avx2_39:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVL 0(CX)(R10*4), R12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS 384(R14), Y11, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Y8, Y11, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS 320(R14), Y12, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Y9, Y12, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS 256(R14), Y13, Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VSUBPS Y10, Y13, Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Y11, Y11, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Y12, Y12, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Y13, Y13, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ R12, R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ANDQ 704(R14), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 640(R14), R15
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(R15)(R13*4), Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS 448(R14), Y12, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ R12, R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ANDQ 3584(R14), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(R8)(R13*4), Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VANDPS 512(R14), Y13, Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPCMPEQD 576(R14), Y13, Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMAXPS Y0, Y12, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Y12, Y12, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VCMPPS $1, Y12, Y11, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VANDNPS Y12, Y13, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	TESTQ $-8, R13
 	JEQ avx2_40
 avx2_41:
-#line 67 "crowd.go"
+#line 71 "crowd.go"
 	VCMPPS $0, Y11, Y0, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(R9)(R12*4), Y13
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPEQD 192(R14), Y13, Y14
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VBROADCASTSS 0(BX)(R12*4), Y15
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VXORPS 64(R14), Y15, Y15
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPGTD 0(R14), Y15, Y15
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VANDPS Y15, Y14, Y14
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VXORPS 64(R14), Y13, Y13
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPGTD Y6, Y13, Y13
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VORPS Y14, Y13, Y13
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VANDPS Y13, Y11, Y14
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VANDPS Y1, Y14, Y14
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VSUBPS Y14, Y7, Y14
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VADDPS Y1, Y7, Y15
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VANDNPS Y11, Y13, Y11
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VBLENDVPS Y11, Y15, Y14, Y11
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VBLENDVPS Y12, Y11, Y7, Y7
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADDQ $1, R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ R10, AX
 	JLT avx2_39
 avx2_42:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADDQ $36, AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ AX, 768(R14)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 768(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, 1344(R14)
 	JLT avx2_30
 avx2_43:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 1728(R14), AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, 1280(R14)
 	JGE avx2_49
 	PCALIGN $32
 avx2_46:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 960(R14), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	LEAQ (AX)(R10*1), R10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 896(R14), R11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVUPS 0(R11)(R10*4), Y8
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVAPS 1408(R14), Y9
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPCMPGTD Y8, Y9, Y9
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPCMPEQD Y10, Y10, Y10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VXORPS Y10, Y9, Y11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 896(R14), R11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVUPS 64(R11)(R10*4), Y10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Y10, Y10, Y10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 896(R14), R11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVUPS 128(R11)(R10*4), Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Y12, Y12, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Y12, Y10, Y10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVQ 896(R14), R11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVUPS 192(R11)(R10*4), Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMULPS Y12, Y12, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VADDPS Y12, Y10, Y10
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VANDNPS Y5, Y9, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VTESTPS Y12, Y12
 	JEQ avx2_48
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPSLLD $2, Y8, Y8
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VXORPS Y13, Y13, Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVAPS Y11, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPGATHERDD Y12, 0(BX)(Y8*1), Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VXORPS Y14, Y14, Y14
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVAPS Y11, Y12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPGATHERDD Y12, 0(R9)(Y8*1), Y14
-#line 67 "crowd.go"
+#line 71 "crowd.go"
 	VCMPPS $0, Y10, Y0, Y8
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPEQD 192(R14), Y14, Y10
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VXORPS 64(R14), Y13, Y11
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPGTD 0(R14), Y11, Y11
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VANDPS Y11, Y10, Y10
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VXORPS 64(R14), Y14, Y11
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VPCMPGTD Y6, Y11, Y11
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VORPS Y10, Y11, Y10
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VANDPS Y10, Y8, Y11
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VANDPS Y1, Y11, Y11
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	VSUBPS Y11, Y7, Y11
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VADDPS Y1, Y7, Y12
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VANDNPS Y8, Y10, Y8
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VBLENDVPS Y8, Y12, Y11, Y8
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VBLENDVPS Y9, Y7, Y8, Y7
 avx2_48:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADDQ $64, AX
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMPQ AX, 1280(R14)
 	JLT avx2_46
 avx2_49:
-#line 55 "crowd.go"
+#line 59 "crowd.go"
 	VANDPS Y7, Y5, Y5
-#line 55 "crowd.go"
+#line 59 "crowd.go"
 	VADDPS Y5, Y2, Y2
 avx2_50:
-#line 57 "crowd.go"
+#line 61 "crowd.go"
 	VCMPPS $0, 1472(R14), Y0, Y5
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VMULPS 1472(R14), Y2, Y6
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VMULPS 1472(R14), Y3, Y7
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VMULPS 1472(R14), Y4, Y8
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VBLENDVPS Y5, Y2, Y6, Y2
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VBLENDVPS Y5, Y3, Y7, Y3
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	VBLENDVPS Y5, Y4, Y8, Y4
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VMULPS 1536(R14), Y2, Y2
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VMULPS 1536(R14), Y3, Y3
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VMULPS 1536(R14), Y4, Y4
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VADDPS 1984(R14), Y2, Y2
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VADDPS 1920(R14), Y3, Y3
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	VADDPS 1856(R14), Y4, Y4
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2560(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1600(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS Y2, 0(AX)(R10*4)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2496(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1600(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS Y3, 0(AX)(R10*4)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 2432(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 1600(R14), R10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVUPS Y4, 0(AX)(R10*4)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 960(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADDQ $8, AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ AX, 960(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 960(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMPQ AX, 2368(R14)
 	JLT avx2_6
 avx2_51:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3456(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADDQ $16, AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ AX, 3456(R14)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3456(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMPQ AX, 3520(R14)
 	JLT avx2_3
 avx2_52:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 3456(R14), AX
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
 avx2_13:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVD R12, X14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPBROADCASTD X14, Y14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPCMPEQD 1216(R14), Y14, Y14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VANDNPS Y13, Y14, Y13
 	JMP avx2_14
 avx2_19:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVD R12, X14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPBROADCASTD X14, Y14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VPCMPEQD 1216(R14), Y14, Y14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VANDNPS Y13, Y14, Y13
 	JMP avx2_20
 avx2_34:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVD R13, X13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPBROADCASTD X13, Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPCMPEQD 1216(R14), Y13, Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VANDNPS Y12, Y13, Y12
 	JMP avx2_35
 avx2_40:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVD R13, X13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPBROADCASTD X13, Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VPCMPEQD 1216(R14), Y13, Y13
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VANDNPS Y12, Y13, Y12
 	JMP avx2_41
 avx2_end:
@@ -2403,1756 +2403,1756 @@ TEXT ·_joinTeamVector(SB), 0, $3968-40
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
 	JNE avx2
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ frame+8(FP), AX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ lo+16(FP), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 832(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ hi+24(FP), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 2496(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 832(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, stop+32(FP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VPMOVZXBD constants<>+8(SB), Z0
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ $0, BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 2368(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 32(AX), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 0(BX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 2432(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 24(AX), AX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 0(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 2304(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 8(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 2240(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 16(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 2176(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 24(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 2112(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 32(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 2048(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 40(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 1984(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 48(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 1920(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 24(BX), CX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ CX, 1856(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 32(BX), CX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ CX, 1792(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 40(BX), CX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ CX, 1728(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 112(BX), CX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ CX, 192(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 104(BX), CX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 48(BX), DX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 56(BX), SI
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 64(BX), DI
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 56(AX), R8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 88(BX), R9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R9, 64(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 72(BX), R9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R9, 0(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 96(BX), R9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R9, 2560(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 80(BX), R9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 120(BX), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ BX, 320(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 64(AX), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 1664(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 72(AX), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 1600(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 80(AX), AX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ AX, 1536(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Z1, Z1, Z1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Z2, Z2, Z2
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBROADCASTSS constants<>+56(SB), Z3
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VBROADCASTSS constants<>+0(SB), Z4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VXORPS Z5, Z5, Z5
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS constants<>+48(SB), Z6
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VBROADCASTSS constants<>+40(SB), Z7
 	MOVQ $2097152, AX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 832(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMPQ BX, 2496(R14)
 	JGE avx512_34
 avx512_3:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 832(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	SARQ $1, BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 8(R10)(BX*8), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ R10, 960(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 960(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VPBROADCASTD R10, Z8
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Z8, 1472(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 0(R10)(BX*8), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ R10, 1408(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 16(R10)(BX*8), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ R10, 1344(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 32(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 1280(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 40(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 1216(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 24(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 1152(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 48(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 1088(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 52(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 448(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 56(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	IMUL3Q $64, R10, R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 1024(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 60(R10)(BX*8), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	IMUL3Q $64, BX, BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ BX, 384(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ $0, BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 256(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 256(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMPQ BX, 960(R14)
 	JGE avx512_33
 avx512_6:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 832(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 256(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	LEAQ (BX)(R10*1), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, stop+32(FP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 256(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VPBROADCASTD BX, Z8
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VPADDD Z0, Z8, Z8
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VPCMPD $1, 1472(R14), Z8, K1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 256(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1408(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	LEAQ (BX)(R10*1), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 256(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1344(R14), R11
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ R10, 768(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 256(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2368(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	SUBQ R10, R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 256(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(R10)(R12*4), Z8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMAXPS Z2, Z8, Z9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Z9, Z9, Z9
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2304(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2240(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z11
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Z11, 896(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z11
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2112(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Z12, 704(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2048(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Z12, 512(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1984(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Z12, 576(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1920(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Z12, 640(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1856(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1792(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1728(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z14
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 256(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(BX)(R10*4), Z15
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Z16, Z16, Z16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Z17, Z17, Z17
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Z18, Z18, Z18
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Z19, Z19, Z19
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1088(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ BX, 128(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, 448(R14)
 	JGE avx512_22
 avx512_9:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 192(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS.BCST 12(BX)(R10*1), Z12, Z20
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 192(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS.BCST 16(BX)(R10*1), Z13, Z21
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 192(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS.BCST 20(BX)(R10*1), Z14, Z22
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 192(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 0(BX)(R10*1), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 192(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 4(R10)(R12*1), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, R10
 	JGE avx512_15
 	PCALIGN $32
 avx512_12:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 0(CX)(BX*4), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Z23
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Z20, Z23, Z23
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Z24
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Z21, Z24, Z24
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Z25
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Z22, Z25, Z25
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Z23, Z23, Z26
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Z24, Z24, Z27
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VADDPS Z27, Z26, Z26
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Z25, Z25, Z27
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VADDPS Z27, Z26, Z26
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VCMPPS $1, Z9, Z26, K2
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	TESTQ $-16, R13
 	JEQ avx512_13
 avx512_14:
-#line 88 "crowd.go"
+#line 92 "crowd.go"
 	VPCMPUD.BCST $0, 0(R8)(R12*4), Z10, K3
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Z23, Z3, Z26
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Z24, Z3, Z27
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Z25, Z3, Z28
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDMPS Z23, Z26, K3, Z23
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDMPS Z24, Z27, K3, Z24
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDMPS Z25, Z28, K3, Z25
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z23, Z16, K2, Z16
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z24, Z17, K2, Z17
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z25, Z18, K2, Z18
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z4, Z19, K2, Z19
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADDQ $1, BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, R10
 	JLT avx512_12
 avx512_15:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 192(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 8(BX)(R12*1), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 192(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 24(R12)(R13*1), Z23
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 192(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 28(R12)(R13*1), Z24
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 192(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 32(R12)(R13*1), Z25
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ R10, BX
 	JGE avx512_21
 	PCALIGN $32
 avx512_18:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 0(CX)(R10*4), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Z26
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Z23, Z26, Z26
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Z20, Z26, Z26
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Z27
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Z24, Z27, Z27
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Z21, Z27, Z27
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Z28
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Z25, Z28, Z28
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Z22, Z28, Z28
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Z26, Z26, Z29
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Z27, Z27, Z30
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VADDPS Z30, Z29, Z29
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Z28, Z28, Z30
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VADDPS Z30, Z29, Z29
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R12, R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ANDQ 64(R14), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 0(R14), R15
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VADDPS.BCST 0(R15)(R13*4), Z8, Z30
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R12, R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ANDQ 2560(R14), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VANDPS.BCST 0(R9)(R13*4), Z15, Z31
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMAXPS Z2, Z30, Z30
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Z30, Z30, Z30
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VCMPPS $1, Z30, Z29, K2
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPCMPUD $4, Z1, Z31, K2, K2
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	TESTQ $-16, R13
 	JEQ avx512_19
 avx512_20:
-#line 88 "crowd.go"
+#line 92 "crowd.go"
 	VPCMPUD.BCST $0, 0(R8)(R12*4), Z10, K3
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Z26, Z3, Z29
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Z27, Z3, Z30
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Z28, Z3, Z31
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDMPS Z26, Z29, K3, Z26
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDMPS Z27, Z30, K3, Z27
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDMPS Z28, Z31, K3, Z28
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z26, Z16, K2, Z16
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z27, Z17, K2, Z17
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z28, Z18, K2, Z18
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z4, Z19, K2, Z19
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADDQ $1, R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ R10, BX
 	JLT avx512_18
 avx512_21:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADDQ $36, BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ BX, 128(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 128(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, 448(R14)
 	JLT avx512_9
 avx512_22:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1024(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, 384(R14)
 	JGE avx512_26
 	PCALIGN $32
 avx512_25:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 256(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	LEAQ (BX)(R10*1), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 320(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(R11)(R10*4), Z8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPCMPD $2, Z8, Z5, K2
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPSLLD $2, Z8, Z8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VXORPS Z9, Z9, Z9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	KMOVW K2, K3
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPGATHERDD 0(R8)(Z8*1), K3, Z9
-#line 88 "crowd.go"
+#line 92 "crowd.go"
 	VPCMPUD $0, Z10, Z9, K3
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 320(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 64(R11)(R10*4), Z8
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Z3, Z8, Z9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 320(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 128(R11)(R10*4), Z12
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Z3, Z12, Z13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 320(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 192(R11)(R10*4), Z14
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Z3, Z14, Z15
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDMPS Z8, Z9, K3, Z8
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDMPS Z12, Z13, K3, Z9
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDMPS Z14, Z15, K3, Z12
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z8, Z16, K2, Z16
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z9, Z17, K2, Z17
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z12, Z18, K2, Z18
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z4, Z19, K2, Z19
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADDQ $64, BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, 384(R14)
 	JLT avx512_25
 avx512_26:
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	VCMPPS $14, Z2, Z19, K2
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	KORTESTW K2, K2
 	JEQ avx512_32
-#line 93 "crowd.go"
+#line 97 "crowd.go"
 	VBROADCASTSS constants<>+32(SB), Z8
-#line 93 "crowd.go"
+#line 97 "crowd.go"
 	VBROADCASTSS constants<>+32(SB), Z9
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Z10, Z10, Z10
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	KMOVW K2, K3
 	PCALIGN $32
 avx512_28:
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPADDD Z7, Z8, Z12
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPCMPUD $1, Z8, Z12, K4
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPADDD Z7, Z9, K4, Z9
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPCMPUD $0, Z1, Z9, K4
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPCMPUD $1, Z6, Z12, K4, K5
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPCMPD $1, Z5, Z9, K6
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	KORW K6, K5, K6
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	KORTESTW K6, K6
 	JEQ avx512_31
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	KANDNW K3, K5, K5
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	KANDW K5, K1, K5
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	KORTESTW K5, K5
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	JNE avx512_end
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPCMPUD $0, Z12, Z7, K4, K4
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VBLENDMPS Z4, Z11, K4, Z8
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VCMPPS $0, Z2, Z8, K4
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	KANDNW K3, K4, K5
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VBLENDMPS Z8, Z10, K5, Z10
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	KANDW K3, K4, K3
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	SUBQ $14, AX
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	CMPQ AX, $0
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	JLT avx512_end
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	KANDW K3, K1, K4
 	KXORW K0, K0, K5
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	KORTESTW K4, K4
 	JNE avx512_37
 	JMP avx512_38
 avx512_31:
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VBLENDMPS Z2, Z10, K3, Z8
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMULPS 896(R14), Z19, Z9
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VDIVPS Z9, Z8, Z8
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMULPS Z8, Z16, Z9
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMULPS Z8, Z17, Z10
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMULPS Z8, Z18, Z8
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMULPS 704(R14), Z9, Z9
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMULPS 704(R14), Z10, Z10
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMULPS 704(R14), Z8, Z8
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS 512(R14), Z11
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VADDPS Z11, Z9, K2, Z11
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS Z11, 512(R14)
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS 576(R14), Z9
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VADDPS Z9, Z10, K2, Z9
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS Z9, 576(R14)
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS 640(R14), Z9
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VADDPS Z9, Z8, K2, Z9
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS Z9, 640(R14)
 avx512_32:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS 512(R14), Z8
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1664(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 768(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS Z8, 0(BX)(R10*4)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS 576(R14), Z8
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1600(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 768(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS Z8, 0(BX)(R10*4)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS 640(R14), Z8
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1536(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 768(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS Z8, 0(BX)(R10*4)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 256(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADDQ $16, BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 256(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 256(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMPQ BX, 960(R14)
 	JLT avx512_6
 avx512_33:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 832(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADDQ $16, BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 832(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 832(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMPQ BX, 2496(R14)
 	JLT avx512_3
 avx512_34:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 832(R14), AX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
 avx512_37:
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	VMOVAPS Z12, Z8
 	JMP avx512_28
 avx512_38:
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	KMOVW K5, K3
 	JMP avx512_31
 avx512_13:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPBROADCASTD R13, Z26
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPCMPD $4, Z0, Z26, K2, K2
 	JMP avx512_14
 avx512_19:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPBROADCASTD R13, Z29
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPCMPD $4, Z0, Z29, K2, K2
 	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
 avx2:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ frame+8(FP), AX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ lo+16(FP), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 2112(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ hi+24(FP), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 3776(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, stop+32(FP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VPMOVZXBD constants<>+8(SB), Y0
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y0, 1600(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ $0, BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 3648(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 32(AX), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 0(BX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 3712(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 24(AX), AX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 0(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 3584(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 8(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 3520(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 16(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 3456(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 24(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 3392(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 32(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 3328(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 40(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 3264(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 48(AX), CX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ CX, 3200(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 24(BX), CX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ CX, 3136(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 32(BX), CX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ CX, 3072(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 40(BX), CX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ CX, 3008(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 112(BX), CX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ CX, 1216(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 104(BX), CX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 48(BX), DX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 56(BX), SI
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 64(BX), DI
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 56(AX), R8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 88(BX), R9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R9, 1088(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 72(BX), R9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R9, 1024(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 96(BX), R9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R9, 3840(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 80(BX), R9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 120(BX), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ BX, 1344(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 64(AX), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 2944(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 72(AX), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 2880(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 80(AX), AX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ AX, 2816(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Y0, Y0, Y0
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y0, 448(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Y0, Y0, Y0
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y0, 384(R14)
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBROADCASTSS constants<>+56(SB), Y0
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VBROADCASTSS constants<>+0(SB), Y1
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS Y1, 0(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VXORPS Y1, Y1, Y1
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS Y1, 512(R14)
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VBROADCASTSS constants<>+40(SB), Y1
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMOVAPS Y1, 320(R14)
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VBROADCASTSS constants<>+24(SB), Y1
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMOVAPS Y1, 256(R14)
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VBROADCASTSS constants<>+64(SB), Y1
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMOVAPS Y1, 640(R14)
 	MOVQ $2097152, AX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMPQ BX, 3776(R14)
 	JGE avx2_34
 avx2_3:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	SARQ $1, BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 8(R10)(BX*8), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ R10, 2240(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2240(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVD R10, X1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VPBROADCASTD X1, Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y1, 2752(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 0(R10)(BX*8), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ R10, 2688(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 16(R10)(BX*8), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ R10, 2624(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 32(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 2560(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 40(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 2496(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 24(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 2432(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 48(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 2368(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 52(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 1728(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 56(R10)(BX*8), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	IMUL3Q $64, R10, R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R10, 2304(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 60(R10)(BX*8), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	IMUL3Q $64, BX, BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ BX, 1664(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ $0, BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 1280(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1280(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMPQ BX, 2240(R14)
 	JGE avx2_33
 avx2_6:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	LEAQ (BX)(R10*1), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, stop+32(FP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1280(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVD BX, X1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VPBROADCASTD X1, Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VPADDD 1600(R14), Y1, Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS 2752(R14), Y2
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VPCMPGTD Y1, Y2, Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y1, 192(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1280(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2688(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	LEAQ (BX)(R10*1), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2624(R14), R11
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ R10, 2048(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2432(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 3648(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	SUBQ R10, R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2560(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1280(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(R10)(R12*4), Y1
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS Y1, 896(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS 896(R14), Y1
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMAXPS 384(R14), Y1, Y1
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Y1, Y1, Y1
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS Y1, 128(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 3584(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y1, 64(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 3520(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y1, 2176(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 3456(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y1, 576(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y1, 1984(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 3328(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y1, 1792(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 3264(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y1, 1856(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 3200(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS Y1, 1920(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 3136(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS Y1, 1536(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 3072(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS Y1, 1472(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 3008(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS Y1, 1408(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2496(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(BX)(R10*4), Y1
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS Y1, 960(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Y1, Y1, Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Y2, Y2, Y2
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Y3, Y3, Y3
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Y4, Y4, Y4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2368(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ BX, 1152(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, 1728(R14)
 	JGE avx2_22
 avx2_9:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 12(BX)(R10*1), Y5
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS 1536(R14), Y6
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Y5, Y6, Y5
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 16(BX)(R10*1), Y6
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS 1472(R14), Y7
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Y6, Y7, Y6
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 20(BX)(R10*1), Y7
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS 1408(R14), Y8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Y7, Y8, Y7
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 0(BX)(R10*1), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1216(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 4(R10)(R12*1), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, R10
 	JGE avx2_15
 	PCALIGN $32
 avx2_12:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 0(CX)(BX*4), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Y8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Y5, Y8, Y8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Y9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Y6, Y9, Y9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Y10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Y7, Y10, Y10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Y8, Y8, Y11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Y9, Y9, Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Y10, Y10, Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VCMPPS $1, 128(R14), Y11, Y11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	TESTQ $-8, R13
 	JEQ avx2_13
 avx2_14:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(R8)(R12*4), Y12
-#line 88 "crowd.go"
+#line 92 "crowd.go"
 	VPCMPEQD 64(R14), Y12, Y12
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Y8, Y0, Y13
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Y9, Y0, Y14
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Y10, Y0, Y15
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDVPS Y12, Y8, Y13, Y8
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDVPS Y12, Y9, Y14, Y9
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDVPS Y12, Y10, Y15, Y10
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDPS Y8, Y11, Y8
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y8, Y1, Y1
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDPS Y9, Y11, Y8
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y8, Y2, Y2
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDPS Y10, Y11, Y8
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y8, Y3, Y3
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDPS 0(R14), Y11, Y8
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y8, Y4, Y4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADDQ $1, BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, R10
 	JLT avx2_12
 avx2_15:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 8(BX)(R12*1), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1216(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 24(R12)(R13*1), Y8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS Y8, 832(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1216(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 28(R12)(R13*1), Y8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS Y8, 768(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1216(R14), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 32(R12)(R13*1), Y8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS Y8, 704(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ R10, BX
 	JGE avx2_21
 	PCALIGN $32
 avx2_18:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVL 0(CX)(R10*4), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Y8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS 832(R14), Y8, Y8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Y5, Y8, Y8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Y9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS 768(R14), Y9, Y9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Y6, Y9, Y9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Y10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS 704(R14), Y10, Y10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VSUBPS Y7, Y10, Y10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Y8, Y8, Y11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Y9, Y9, Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Y10, Y10, Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R12, R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ANDQ 1088(R14), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1024(R14), R15
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(R15)(R13*4), Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VADDPS 896(R14), Y12, Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ R12, R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ANDQ 3840(R14), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(R9)(R13*4), Y13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VANDPS 960(R14), Y13, Y13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPCMPEQD 448(R14), Y13, Y13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMAXPS 384(R14), Y12, Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMULPS Y12, Y12, Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VCMPPS $1, Y12, Y11, Y11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VANDNPS Y11, Y13, Y11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	TESTQ $-8, R13
 	JEQ avx2_19
 avx2_20:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VBROADCASTSS 0(R8)(R12*4), Y12
-#line 88 "crowd.go"
+#line 92 "crowd.go"
 	VPCMPEQD 64(R14), Y12, Y12
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Y8, Y0, Y13
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Y9, Y0, Y14
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Y10, Y0, Y15
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDVPS Y12, Y8, Y13, Y8
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDVPS Y12, Y9, Y14, Y9
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDVPS Y12, Y10, Y15, Y10
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDPS Y8, Y11, Y8
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y8, Y1, Y1
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDPS Y9, Y11, Y8
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y8, Y2, Y2
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDPS Y10, Y11, Y8
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y8, Y3, Y3
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDPS 0(R14), Y11, Y8
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y8, Y4, Y4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADDQ $1, R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ R10, BX
 	JLT avx2_18
 avx2_21:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADDQ $36, BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ BX, 1152(R14)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1152(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, 1728(R14)
 	JLT avx2_9
 avx2_22:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 2304(R14), BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, 1664(R14)
 	JGE avx2_26
 	PCALIGN $32
 avx2_25:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	LEAQ (BX)(R10*1), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1344(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 0(R11)(R10*4), Y5
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS 512(R14), Y6
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPCMPGTD Y5, Y6, Y6
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VXORPS Y7, Y6, Y8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPSLLD $2, Y5, Y5
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VXORPS Y9, Y9, Y9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVAPS Y8, Y7
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPGATHERDD Y7, 0(R8)(Y5*1), Y9
-#line 88 "crowd.go"
+#line 92 "crowd.go"
 	VPCMPEQD 64(R14), Y9, Y5
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1344(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 64(R11)(R10*4), Y7
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Y0, Y7, Y8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1344(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 128(R11)(R10*4), Y9
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Y0, Y9, Y10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVQ 1344(R14), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVUPS 192(R11)(R10*4), Y11
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VMULPS Y0, Y11, Y12
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDVPS Y5, Y7, Y8, Y7
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDVPS Y5, Y9, Y10, Y8
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VBLENDVPS Y5, Y11, Y12, Y5
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDNPS Y7, Y6, Y7
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y7, Y1, Y1
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDNPS Y8, Y6, Y7
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y7, Y2, Y2
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDNPS Y5, Y6, Y5
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y5, Y3, Y3
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VANDNPS 0(R14), Y6, Y5
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Y5, Y4, Y4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADDQ $64, BX
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMPQ BX, 1664(R14)
 	JLT avx2_25
 avx2_26:
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	VCMPPS $14, 384(R14), Y4, Y5
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	VTESTPS Y5, Y5
 	JEQ avx2_32
-#line 93 "crowd.go"
+#line 97 "crowd.go"
 	VPCMPEQD Y6, Y6, Y6
-#line 93 "crowd.go"
+#line 97 "crowd.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VXORPS Y8, Y8, Y8
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	VMOVAPS Y5, Y9
 	PCALIGN $32
 avx2_28:
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPADDD 320(R14), Y6, Y10
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VXORPS 256(R14), Y10, Y11
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VXORPS 256(R14), Y6, Y6
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPCMPGTD Y11, Y6, Y6
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPSUBD Y6, Y7, Y7
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPCMPEQD 448(R14), Y7, Y6
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMOVAPS 640(R14), Y12
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPCMPGTD Y11, Y12, Y11
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VANDPS Y11, Y6, Y11
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMOVAPS 512(R14), Y12
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPCMPGTD Y7, Y12, Y12
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VORPS Y11, Y12, Y12
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VTESTPS Y12, Y12
 	JEQ avx2_31
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VANDNPS Y9, Y11, Y11
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VANDPS 192(R14), Y11, Y11
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VTESTPS Y11, Y11
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	JNE avx2_end
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMOVAPS 320(R14), Y11
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VPCMPEQD Y10, Y11, Y11
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VANDPS Y6, Y11, Y6
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMOVAPS 576(R14), Y11
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VBLENDVPS Y6, 0(R14), Y11, Y6
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VCMPPS $0, 384(R14), Y6, Y11
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VANDNPS Y9, Y11, Y12
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VBLENDVPS Y12, Y6, Y8, Y8
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VANDPS Y11, Y9, Y9
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	SUBQ $14, AX
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	CMPQ AX, $0
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	JLT avx2_end
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VANDPS 192(R14), Y9, Y6
 	VXORPS Y11, Y11, Y11
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VTESTPS Y6, Y6
 	JNE avx2_37
 	JMP avx2_38
 avx2_31:
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VANDNPS Y8, Y9, Y6
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMULPS 2176(R14), Y4, Y4
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VDIVPS Y4, Y6, Y4
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMULPS Y4, Y1, Y1
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMULPS Y4, Y2, Y2
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMULPS Y4, Y3, Y3
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMULPS 1984(R14), Y1, Y1
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMULPS 1984(R14), Y2, Y2
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMULPS 1984(R14), Y3, Y3
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VADDPS 1792(R14), Y1, Y1
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VADDPS 1856(R14), Y2, Y2
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VADDPS 1920(R14), Y3, Y3
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS 1792(R14), Y4
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VBLENDVPS Y5, Y1, Y4, Y4
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS Y4, 1792(R14)
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS 1856(R14), Y1
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VBLENDVPS Y5, Y2, Y1, Y1
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS Y1, 1856(R14)
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS 1920(R14), Y1
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VBLENDVPS Y5, Y3, Y1, Y1
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	VMOVAPS Y1, 1920(R14)
 avx2_32:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS 1792(R14), Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2944(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2048(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS Y1, 0(BX)(R10*4)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS 1856(R14), Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2880(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2048(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS Y1, 0(BX)(R10*4)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVAPS 1920(R14), Y1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2816(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2048(R14), R10
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVUPS Y1, 0(BX)(R10*4)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1280(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADDQ $8, BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 1280(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 1280(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMPQ BX, 2240(R14)
 	JLT avx2_6
 avx2_33:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADDQ $16, BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ BX, 2112(R14)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMPQ BX, 3776(R14)
 	JLT avx2_3
 avx2_34:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ 2112(R14), AX
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
 avx2_37:
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	VMOVAPS Y10, Y6
 	JMP avx2_28
 avx2_38:
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMOVAPS Y11, Y9
 	JMP avx2_31
 avx2_13:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVD R13, X12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPBROADCASTD X12, Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPCMPEQD 1600(R14), Y12, Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VANDNPS Y11, Y12, Y11
 	JMP avx2_14
 avx2_19:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVD R13, X12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPBROADCASTD X12, Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VPCMPEQD 1600(R14), Y12, Y12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VANDNPS Y11, Y12, Y11
 	JMP avx2_20
 avx2_end:

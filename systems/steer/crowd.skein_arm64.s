@@ -5,2454 +5,2454 @@
 #include "textflag.h"
 
 TEXT ·_keepApartVector(SB), 0, $560-40
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD frame+8(FP), R0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD lo+16(FP), R1
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R1, 496(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD hi+24(FP), R1
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R1, 544(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 496(RSP), R1
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R1, stop+32(FP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD $0, R1
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R1, 464(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 32(R0), R1
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 0(R1), R2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R2, 480(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 24(R0), R0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 0(R0), R2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R2, 448(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 8(R0), R2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R2, 432(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 16(R0), R2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R2, 416(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 24(R0), R2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R2, 400(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 32(R0), R2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R2, 384(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 40(R0), R2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R2, 368(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 48(R0), R2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R2, 352(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 56(R0), R2
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R2, 336(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 24(R1), R2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD R2, 320(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 32(R1), R2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD R2, 304(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 40(R1), R2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD R2, 288(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 112(R1), R2
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 104(R1), R3
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 48(R1), R4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 56(R1), R5
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 64(R1), R6
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 88(R1), R7
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 72(R1), R8
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 96(R1), R9
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 80(R1), R10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 120(R1), R1
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVD 64(R0), R11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVD 72(R0), R12
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 80(R0), R13
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R13, 272(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 88(R0), R13
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R13, 256(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 96(R0), R0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R0, 240(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD $0x03020100, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS R16, F0
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVI $0, V1.B16
-#line 45 "crowd.go"
+#line 49 "crowd.go"
 	MOVD $0x3f800000, R16
-#line 45 "crowd.go"
+#line 49 "crowd.go"
 	VDUP R16, V2.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD $36, R0
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD R0, 528(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVI $0, V3.B16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD $64, R0
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD R0, 512(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOVI $0, V4.B16
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	MOVD $0x80000000, R16
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	VDUP R16, V5.S4
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 496(RSP), R0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 544(RSP), R13
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMP R13, R0
 	BGE neon_52
 neon_3:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 496(RSP), R0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ASR $1, R0, R0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 480(RSP), R13
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R0<<3, R13, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 8(R16), R13
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R13, 224(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 480(RSP), R13
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R0<<3, R13, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 0(R16), R13
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R13, 208(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 480(RSP), R13
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R0<<3, R13, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 16(R16), R13
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R13, 192(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 480(RSP), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R0<<3, R13, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 32(R16), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD R13, 176(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 480(RSP), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R0<<3, R13, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 40(R16), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD R13, 160(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 480(RSP), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R0<<3, R13, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 24(R16), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD R13, 144(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 480(RSP), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R0<<3, R13, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVWU 48(R16), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 528(RSP), R14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MUL R14, R13, R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD R13, 80(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 480(RSP), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R0<<3, R13, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVWU 52(R16), R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 528(RSP), R14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MUL R14, R13, R13
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 480(RSP), R14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R0<<3, R14, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVWU 56(R16), R14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 512(RSP), R15
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MUL R15, R14, R14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD R14, 64(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 480(RSP), R14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R0<<3, R14, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVWU 60(R16), R0
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 512(RSP), R14
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MUL R14, R0, R0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD $0, R14
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 224(RSP), R15
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMP R15, R14
 	BGE neon_51
 neon_6:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 208(RSP), R15
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R15, R14, R15
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 192(RSP), R19
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R19, R14, R19
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 416(RSP), R20
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R15<<2, R20, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ 0(R16), F6
-#line 45 "crowd.go"
+#line 49 "crowd.go"
 	WORD $0x6e26fc46 // fdiv v6.4s, v2.4s, v6.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 144(RSP), R20
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R20, R14, R20
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 464(RSP), R21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	SUB R20, R21, R20
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 176(RSP), R21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R14<<2, R21, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVQ 0(R16), F7
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 448(RSP), R21
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ 0(R16), F9
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ F9, 48(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 432(RSP), R21
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ 0(R16), F9
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 400(RSP), R21
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ 0(R16), F10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ F10, 16(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 384(RSP), R21
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ 0(R16), F10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ F10, 32(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 368(RSP), R21
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ 0(R16), F10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ F10, 128(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 352(RSP), R21
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ 0(R16), F10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ F10, 112(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 336(RSP), R21
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ 0(R16), F10
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ F10, 96(RSP)
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 320(RSP), R21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVQ 0(R16), F10
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 304(RSP), R21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVQ 0(R16), F11
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 288(RSP), R21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVQ 0(R16), F12
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 160(RSP), R15
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R14<<2, R15, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVQ 0(R16), F13
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVI $0, V14.B16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVI $0, V15.B16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 80(RSP), R15
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMP R13, R15
 	BGE neon_22
 neon_9:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 12(R16), F18
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V18.S[0], V18.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb2d552 // fsub v18.4s, v10.4s, v18.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 16(R16), F19
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V19.S[0], V19.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 20(R16), F20
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V20.S[0], V20.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb4d594 // fsub v20.4s, v12.4s, v20.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVWU 0(R16), R21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVWU 4(R16), R22
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMP R22, R21
 	BGE neon_15
 	PCALIGN $32
 neon_12:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R21<<2, R3, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVWU 0(R16), R23
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R23<<2, R4, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 0(R16), F21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V21.S[0], V21.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R23<<2, R5, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 0(R16), F22
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V22.S[0], V22.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R23<<2, R6, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 0(R16), F23
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V23.S[0], V23.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6eb8e519 // fcmgt v25.4s, v8.4s, v24.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R20, R23, R23
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	AND $-4, R23, R24
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMP $0, R24
 	BEQ neon_13
 neon_14:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e791e3a // bic v26.16b, v17.16b, v25.16b
-#line 47 "crowd.go"
+#line 51 "crowd.go"
 	WORD $0x4e38e43b // fcmeq v27.4s, v1.4s, v24.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e38fc58 // fdiv v24.4s, v2.4s, v24.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4e7b1e31 // bic v17.16b, v17.16b, v27.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb11f71 // orr v17.16b, v27.16b, v17.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ebb1dd5 // bit v21.16b, v14.16b, v27.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ebb1df6 // bit v22.16b, v15.16b, v27.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ebb1e17 // bit v23.16b, v16.16b, v27.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6eb91eae // bit v14.16b, v21.16b, v25.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6eb91ecf // bit v15.16b, v22.16b, v25.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6eb91ef0 // bit v16.16b, v23.16b, v25.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4e311f31 // and v17.16b, v25.16b, v17.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4e791f55 // bic v21.16b, v26.16b, v25.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD $1, R21, R21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMP R22, R21
 	BLT neon_12
 neon_15:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVWU 8(R16), R21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 24(R16), F21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V21.S[0], V21.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 28(R16), F22
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V22.S[0], V22.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 32(R16), F23
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V23.S[0], V23.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMP R21, R22
 	BGE neon_21
 	PCALIGN $32
 neon_18:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R22<<2, R3, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVWU 0(R16), R23
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R23<<2, R4, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 0(R16), F24
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V24.S[0], V24.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R23<<2, R5, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 0(R16), F25
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V25.S[0], V25.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R23<<2, R6, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 0(R16), F26
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V26.S[0], V26.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	AND R7, R23, R24
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R24<<2, R8, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 0(R16), F28
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V28.S[0], V28.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e3cd4fc // fadd v28.4s, v7.4s, v28.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	AND R9, R23, R24
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R24<<2, R10, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVS 0(R16), F29
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP V29.S[0], V29.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e3d1dbd // and v29.16b, v13.16b, v29.16b
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6ebd8c7d // cmeq v29.4s, v3.4s, v29.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6ea1e79e // fcmgt v30.4s, v28.4s, v1.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6ebbe79c // fcmgt v28.4s, v28.4s, v27.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R20, R23, R23
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	AND $-4, R23, R24
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMP $0, R24
 	BEQ neon_19
 neon_20:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e7c1e3d // bic v29.16b, v17.16b, v28.16b
-#line 47 "crowd.go"
+#line 51 "crowd.go"
 	WORD $0x4e3be43e // fcmeq v30.4s, v1.4s, v27.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e3bfc5b // fdiv v27.4s, v2.4s, v27.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb9d5f9 // fsub v25.4s, v15.4s, v25.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4e7e1e31 // bic v17.16b, v17.16b, v30.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb11fd1 // orr v17.16b, v30.16b, v17.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ebe1dd8 // bit v24.16b, v14.16b, v30.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ebe1df9 // bit v25.16b, v15.16b, v30.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ebe1e1a // bit v26.16b, v16.16b, v30.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ebc1f0e // bit v14.16b, v24.16b, v28.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ebc1f2f // bit v15.16b, v25.16b, v28.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ebc1f50 // bit v16.16b, v26.16b, v28.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4e311f91 // and v17.16b, v28.16b, v17.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4e7c1fb8 // bic v24.16b, v29.16b, v28.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb81e31 // orr v17.16b, v17.16b, v24.16b
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD $1, R22, R22
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMP R21, R22
 	BLT neon_18
 neon_21:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD $36, R15, R15
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMP R13, R15
 	BLT neon_9
 neon_22:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	MOVD 64(RSP), R15
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMP R0, R15
 	BGE neon_26
 	PCALIGN $32
 neon_25:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R14, R15, R21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R21<<2, R1, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVQ 0(R16), F18
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4eb23492 // cmgt v18.4s, v4.4s, v18.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R21<<2, R1, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVQ 64(R16), F19
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6e33de74 // fmul v20.4s, v19.4s, v19.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R21<<2, R1, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVQ 128(R16), F21
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD R21<<2, R1, R16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVQ 192(R16), F22
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e321e37 // and v23.16b, v17.16b, v18.16b
-#line 47 "crowd.go"
+#line 51 "crowd.go"
 	WORD $0x4e34e438 // fcmeq v24.4s, v1.4s, v20.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e34fc54 // fdiv v20.4s, v2.4s, v20.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb5d5f5 // fsub v21.4s, v15.4s, v21.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4e781e31 // bic v17.16b, v17.16b, v24.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb11f11 // orr v17.16b, v24.16b, v17.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6eb81dd3 // bit v19.16b, v14.16b, v24.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6eb81df5 // bit v21.16b, v15.16b, v24.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6eb81e14 // bit v20.16b, v16.16b, v24.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6eb21dd3 // bit v19.16b, v14.16b, v18.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6eb21df5 // bit v21.16b, v15.16b, v18.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x6eb21e14 // bit v20.16b, v16.16b, v18.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4e721e2e // bic v14.16b, v17.16b, v18.16b
-#line 52 "crowd.go"
+#line 56 "crowd.go"
 	WORD $0x4eb71dd1 // orr v17.16b, v14.16b, v23.16b
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	ADD $64, R15, R15
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOV V19.B16, V14.B16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOV V21.B16, V15.B16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VMOV V20.B16, V16.B16
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	CMP R0, R15
 	BLT neon_25
 neon_26:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	FMOVD F31, R16
 	CBZ R16, neon_50
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	FMOVQ 48(RSP), F6
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x6e251cc6 // eor v6.16b, v6.16b, v5.16b
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x6e251d32 // eor v18.16b, v9.16b, v5.16b
-#line 42 "crowd.go"
-	VMOVI $0, V19.B16
 #line 46 "crowd.go"
+	VMOVI $0, V19.B16
+#line 50 "crowd.go"
 	MOVD 80(RSP), R15
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMP R13, R15
 	BGE neon_43
 neon_30:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 12(R16), F20
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V20.S[0], V20.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 16(R16), F21
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V21.S[0], V21.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb5d575 // fsub v21.4s, v11.4s, v21.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 20(R16), F22
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V22.S[0], V22.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 0(R16), R21
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 4(R16), R22
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMP R22, R21
 	BGE neon_36
 	PCALIGN $32
 neon_33:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R21<<2, R3, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 0(R16), R23
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R23<<2, R4, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F23
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V23.S[0], V23.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R23<<2, R5, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V24.S[0], V24.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R23<<2, R6, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F25
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V25.S[0], V25.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6eb7e518 // fcmgt v24.4s, v8.4s, v23.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R20, R23, R24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	AND $-4, R24, R25
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMP $0, R25
 	BEQ neon_34
 neon_35:
-#line 67 "crowd.go"
+#line 71 "crowd.go"
 	WORD $0x4e37e437 // fcmeq v23.4s, v1.4s, v23.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R23<<2, R12, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F25
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V25.S[0], V25.S4
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x6ea98f3a // cmeq v26.4s, v25.4s, v9.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R23<<2, R11, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V27.S[0], V27.S4
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x6e251f7b // eor v27.16b, v27.16b, v5.16b
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4ea6377b // cmgt v27.4s, v27.4s, v6.4s
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x6e251f39 // eor v25.16b, v25.16b, v5.16b
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4eb23739 // cmgt v25.4s, v25.4s, v18.4s
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	WORD $0x4e391efa // and v26.16b, v23.16b, v25.16b
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	WORD $0x4e3a1c5a // and v26.16b, v2.16b, v26.16b
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	WORD $0x4ebad67a // fsub v26.4s, v19.4s, v26.4s
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x4e22d67b // fadd v27.4s, v19.4s, v2.4s
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x4e791ef7 // bic v23.16b, v23.16b, v25.16b
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x6eb71f7a // bit v26.16b, v27.16b, v23.16b
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x6eb81f53 // bit v19.16b, v26.16b, v24.16b
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD $1, R21, R21
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMP R22, R21
 	BLT neon_33
 neon_36:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 8(R16), R21
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 24(R16), F23
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V23.S[0], V23.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 28(R16), F24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V24.S[0], V24.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 32(R16), F25
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V25.S[0], V25.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMP R21, R22
 	BGE neon_42
 	PCALIGN $32
 neon_39:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R22<<2, R3, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 0(R16), R23
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R23<<2, R4, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F26
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V26.S[0], V26.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R23<<2, R5, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V27.S[0], V27.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R23<<2, R6, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F28
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V28.S[0], V28.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6e3cdf9b // fmul v27.4s, v28.4s, v28.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	AND R7, R23, R24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R24<<2, R8, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F27
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V27.S[0], V27.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	AND R9, R23, R24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R24<<2, R10, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F28
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V28.S[0], V28.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e3c1dbc // and v28.16b, v13.16b, v28.16b
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6ebc8c7c // cmeq v28.4s, v3.4s, v28.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6ea1e77d // fcmgt v29.4s, v27.4s, v1.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6ebae77b // fcmgt v27.4s, v27.4s, v26.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R20, R23, R24
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	AND $-4, R24, R25
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMP $0, R25
 	BEQ neon_40
 neon_41:
-#line 67 "crowd.go"
+#line 71 "crowd.go"
 	WORD $0x4e3ae43a // fcmeq v26.4s, v1.4s, v26.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R23<<2, R12, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F28
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V28.S[0], V28.S4
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x6ea98f9d // cmeq v29.4s, v28.4s, v9.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R23<<2, R11, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVS 0(R16), F30
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP V30.S[0], V30.S4
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x6e251fde // eor v30.16b, v30.16b, v5.16b
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4ea637de // cmgt v30.4s, v30.4s, v6.4s
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x6e251f9c // eor v28.16b, v28.16b, v5.16b
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4eb2379c // cmgt v28.4s, v28.4s, v18.4s
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	WORD $0x4e3c1f5d // and v29.16b, v26.16b, v28.16b
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	WORD $0x4e3d1c5d // and v29.16b, v2.16b, v29.16b
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	WORD $0x4ebdd67d // fsub v29.4s, v19.4s, v29.4s
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x4e22d67e // fadd v30.4s, v19.4s, v2.4s
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x6eba1fdd // bit v29.16b, v30.16b, v26.16b
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x6ebb1fb3 // bit v19.16b, v29.16b, v27.16b
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD $1, R22, R22
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMP R21, R22
 	BLT neon_39
 neon_42:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD $36, R15, R15
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMP R13, R15
 	BLT neon_30
 neon_43:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVD 64(RSP), R15
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMP R0, R15
 	BGE neon_49
 	PCALIGN $32
 neon_46:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R14, R15, R20
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R20<<2, R1, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVQ 0(R16), F7
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4ea73488 // cmgt v8.4s, v4.4s, v7.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6e20590a // mvn v10.16b, v8.16b
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R20<<2, R1, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVQ 64(R16), F11
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R20<<2, R1, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVQ 128(R16), F12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R20<<2, R1, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVQ 192(R16), F12
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e681e2c // bic v12.16b, v17.16b, v8.16b
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	FMOVD F31, R16
 	CBZ R16, neon_57
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4f2254e7 // shl v7.4s, v7.4s, 2
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVI $0, V12.B16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V10.S[0], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CBZW R16, 5(PC)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V7.S[0], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R16.SXTW, R11, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 0(R16), R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV R16, V12.S[0]
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V10.S[1], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CBZW R16, 5(PC)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V7.S[1], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R16.SXTW, R11, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 0(R16), R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV R16, V12.S[1]
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V10.S[2], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CBZW R16, 5(PC)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V7.S[2], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R16.SXTW, R11, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 0(R16), R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV R16, V12.S[2]
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V10.S[3], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CBZW R16, 5(PC)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V7.S[3], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R16.SXTW, R11, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 0(R16), R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV R16, V12.S[3]
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOVI $0, V13.B16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V10.S[0], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CBZW R16, 5(PC)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V7.S[0], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R16.SXTW, R12, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 0(R16), R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV R16, V13.S[0]
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V10.S[1], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CBZW R16, 5(PC)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V7.S[1], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R16.SXTW, R12, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 0(R16), R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV R16, V13.S[1]
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V10.S[2], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CBZW R16, 5(PC)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V7.S[2], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R16.SXTW, R12, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 0(R16), R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV R16, V13.S[2]
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V10.S[3], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CBZW R16, 5(PC)
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V7.S[3], R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD R16.SXTW, R12, R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	MOVWU 0(R16), R16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV R16, V13.S[3]
-#line 67 "crowd.go"
+#line 71 "crowd.go"
 	WORD $0x4e2be427 // fcmeq v7.4s, v1.4s, v11.4s
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x6ea98daa // cmeq v10.4s, v13.4s, v9.4s
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x6e251d8b // eor v11.16b, v12.16b, v5.16b
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4ea6356b // cmgt v11.4s, v11.4s, v6.4s
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x6e251dab // eor v11.16b, v13.16b, v5.16b
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4eb2356b // cmgt v11.4s, v11.4s, v18.4s
-#line 68 "crowd.go"
+#line 72 "crowd.go"
 	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	WORD $0x4e2a1ceb // and v11.16b, v7.16b, v10.16b
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
-#line 69 "crowd.go"
+#line 73 "crowd.go"
 	WORD $0x4eabd66b // fsub v11.4s, v19.4s, v11.4s
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x4e22d66c // fadd v12.4s, v19.4s, v2.4s
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x4e6a1ce7 // bic v7.16b, v7.16b, v10.16b
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x6ea71d8b // bit v11.16b, v12.16b, v7.16b
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	WORD $0x6ea81e6b // bit v11.16b, v19.16b, v8.16b
 neon_48:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	ADD $64, R15, R15
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VMOV V11.B16, V19.B16
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	CMP R0, R15
 	BLT neon_46
 neon_49:
-#line 55 "crowd.go"
+#line 59 "crowd.go"
 	WORD $0x4e311e66 // and v6.16b, v19.16b, v17.16b
-#line 55 "crowd.go"
+#line 59 "crowd.go"
 	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
 neon_50:
-#line 57 "crowd.go"
+#line 61 "crowd.go"
 	FMOVQ 16(RSP), F6
-#line 57 "crowd.go"
+#line 61 "crowd.go"
 	WORD $0x4e26e426 // fcmeq v6.4s, v1.4s, v6.4s
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	FMOVQ 16(RSP), F7
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	FMOVQ 16(RSP), F8
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	FMOVQ 16(RSP), F9
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	WORD $0x6ea61dc7 // bit v7.16b, v14.16b, v6.16b
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	WORD $0x6ea61de8 // bit v8.16b, v15.16b, v6.16b
-#line 58 "crowd.go"
+#line 62 "crowd.go"
 	WORD $0x6ea61e09 // bit v9.16b, v16.16b, v6.16b
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	FMOVQ 32(RSP), F6
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	FMOVQ 32(RSP), F7
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	FMOVQ 32(RSP), F8
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	FMOVQ 128(RSP), F9
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	FMOVQ 112(RSP), F9
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	FMOVQ 96(RSP), F9
-#line 60 "crowd.go"
+#line 64 "crowd.go"
 	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 272(RSP), R15
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R19<<2, R15, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ F6, 0(R16)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 256(RSP), R15
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R19<<2, R15, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ F7, 0(R16)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 240(RSP), R15
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD R19<<2, R15, R16
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	FMOVQ F8, 0(R16)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD $4, R14, R14
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 224(RSP), R15
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMP R15, R14
 	BLT neon_6
 neon_51:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 496(RSP), R0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	ADD $16, R0, R0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R0, 496(RSP)
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 496(RSP), R0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 544(RSP), R13
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	CMP R13, R0
 	BLT neon_3
 neon_52:
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD 496(RSP), R0
-#line 42 "crowd.go"
+#line 46 "crowd.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
 neon_57:
-#line 71 "crowd.go"
+#line 75 "crowd.go"
 	VMOV V19.B16, V11.B16
 	JMP neon_48
 neon_13:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP R23, V26.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
 	JMP neon_14
 neon_19:
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	VDUP R23, V29.S4
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x6ea08fbd // cmeq v29.4s, v29.4s, v0.4s
-#line 46 "crowd.go"
+#line 50 "crowd.go"
 	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
 	JMP neon_20
 neon_34:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP R24, V25.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
 	JMP neon_35
 neon_40:
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	VDUP R24, V28.S4
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x6ea08f9c // cmeq v28.4s, v28.4s, v0.4s
-#line 65 "crowd.go"
+#line 69 "crowd.go"
 	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
 	JMP neon_41
 neon_end:
 	RET
 
 TEXT ·_joinTeamVector(SB), 0, $624-40
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD frame+8(FP), R0
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD lo+16(FP), R1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R1, 160(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD hi+24(FP), R1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R1, 608(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 160(RSP), R1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R1, stop+32(FP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD $0x03020100, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVS R16, F0
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ F0, 80(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD $0, R1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R1, 544(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 32(R0), R1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 0(R1), R2
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R2, 560(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 24(R0), R0
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 0(R0), R2
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R2, 528(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 8(R0), R2
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R2, 512(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 16(R0), R2
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R2, 496(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 24(R0), R2
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R2, 480(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 32(R0), R2
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R2, 464(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 40(R0), R2
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R2, 448(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 48(R0), R2
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R2, 432(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 24(R1), R2
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD R2, 416(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 32(R1), R2
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD R2, 400(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 40(R1), R2
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD R2, 384(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 112(R1), R2
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 104(R1), R3
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 48(R1), R4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 56(R1), R5
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 64(R1), R6
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 56(R0), R7
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 88(R1), R8
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 72(R1), R9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 96(R1), R10
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 80(R1), R11
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 120(R1), R1
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 64(R0), R12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R12, 368(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 72(R0), R12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R12, 352(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 80(R0), R0
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R0, 336(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVI $0, V0.B16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVI $0, V1.B16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD $36, R0
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD R0, 592(RSP)
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	MOVD $0xbf800000, R16
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	VDUP R16, V2.S4
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	MOVD $0x3f800000, R16
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	VDUP R16, V3.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD $64, R0
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD R0, 576(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVI $0, V4.B16
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	MOVD $0x1, R16
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VDUP R16, V5.S4
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	MOVD $0x80000000, R16
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VDUP R16, V6.S4
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	MOVD $0x80000002, R16
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VDUP R16, V7.S4
 	MOVD $2097152, R0
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 160(RSP), R12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 608(RSP), R13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMP R13, R12
 	BGE neon_34
 neon_3:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 160(RSP), R12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ASR $1, R12, R12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 560(RSP), R13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R12<<3, R13, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 8(R16), R13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R13, 192(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 192(RSP), R13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VDUP R13, V8.S4
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ F8, 320(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 560(RSP), R13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R12<<3, R13, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 0(R16), R13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R13, 304(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 560(RSP), R13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R12<<3, R13, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 16(R16), R13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R13, 288(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 560(RSP), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R12<<3, R13, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 32(R16), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD R13, 272(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 560(RSP), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R12<<3, R13, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 40(R16), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD R13, 256(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 560(RSP), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R12<<3, R13, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 24(R16), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD R13, 240(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 560(RSP), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R12<<3, R13, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 48(R16), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 592(RSP), R14
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MUL R14, R13, R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD R13, 224(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 560(RSP), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R12<<3, R13, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 52(R16), R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 592(RSP), R14
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MUL R14, R13, R13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 560(RSP), R14
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R12<<3, R14, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 56(R16), R14
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 576(RSP), R15
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MUL R15, R14, R14
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD R14, 208(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 560(RSP), R14
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R12<<3, R14, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 60(R16), R12
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 576(RSP), R14
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MUL R14, R12, R12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD $0, R14
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 192(RSP), R15
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMP R15, R14
 	BGE neon_33
 neon_6:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 160(RSP), R15
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R14, R15, R15
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R15, stop+32(FP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VDUP R14, V8.S4
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 80(RSP), F9
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 320(RSP), F9
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	WORD $0x4ea83528 // cmgt v8.4s, v9.4s, v8.4s
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 304(RSP), R15
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R15, R14, R15
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 288(RSP), R19
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R19, R14, R19
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 240(RSP), R20
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R20, R14, R20
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 544(RSP), R21
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	SUB R20, R21, R20
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 272(RSP), R21
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R14<<2, R21, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 0(R16), F9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 528(RSP), R21
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 0(R16), F11
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 512(RSP), R21
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 0(R16), F12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ F12, 176(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 496(RSP), R21
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 0(R16), F12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 480(RSP), R21
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 0(R16), F13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ F13, 144(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 464(RSP), R21
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 0(R16), F13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ F13, 96(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 448(RSP), R21
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 0(R16), F13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ F13, 112(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 432(RSP), R21
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 0(R16), F13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ F13, 128(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 416(RSP), R21
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 0(R16), F13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ F13, 64(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 400(RSP), R21
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 0(R16), F13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ F13, 48(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 384(RSP), R21
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<2, R21, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 0(R16), F13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ F13, 32(RSP)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 256(RSP), R15
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R14<<2, R15, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 0(R16), F13
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ F13, 16(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVI $0, V13.B16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVI $0, V14.B16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVI $0, V15.B16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVI $0, V16.B16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 224(RSP), R15
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMP R13, R15
 	BGE neon_22
 neon_9:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 12(R16), F17
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V17.S[0], V17.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 64(RSP), F18
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 16(R16), F18
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V18.S[0], V18.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 48(RSP), F19
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 20(R16), F19
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V19.S[0], V19.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 32(RSP), F20
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 0(R16), R21
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 4(R16), R22
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMP R22, R21
 	BGE neon_15
 	PCALIGN $32
 neon_12:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R21<<2, R3, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 0(R16), R23
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R23<<2, R4, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 0(R16), F20
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V20.S[0], V20.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R23<<2, R5, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 0(R16), F21
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V21.S[0], V21.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R23<<2, R6, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 0(R16), F22
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V22.S[0], V22.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6eb7e557 // fcmgt v23.4s, v10.4s, v23.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R20, R23, R24
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	AND $-4, R24, R25
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMP $0, R25
 	BEQ neon_13
 neon_14:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R23<<2, R7, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 0(R16), F24
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V24.S[0], V24.S4
-#line 88 "crowd.go"
+#line 92 "crowd.go"
 	WORD $0x6eb88d78 // cmeq v24.4s, v11.4s, v24.4s
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6e22de99 // fmul v25.4s, v20.4s, v2.4s
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6e22deba // fmul v26.4s, v21.4s, v2.4s
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6e22dedb // fmul v27.4s, v22.4s, v2.4s
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6eb81e99 // bit v25.16b, v20.16b, v24.16b
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6eb81eba // bit v26.16b, v21.16b, v24.16b
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6eb81edb // bit v27.16b, v22.16b, v24.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e371f34 // and v20.16b, v25.16b, v23.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e371f54 // and v20.16b, v26.16b, v23.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e371f74 // and v20.16b, v27.16b, v23.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e371c74 // and v20.16b, v3.16b, v23.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD $1, R21, R21
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMP R22, R21
 	BLT neon_12
 neon_15:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 8(R16), R21
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 24(R16), F20
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V20.S[0], V20.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 28(R16), F21
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V21.S[0], V21.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R15<<0, R2, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 32(R16), F22
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V22.S[0], V22.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMP R21, R22
 	BGE neon_21
 	PCALIGN $32
 neon_18:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R22<<2, R3, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 0(R16), R23
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R23<<2, R4, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 0(R16), F23
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V23.S[0], V23.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R23<<2, R5, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 0(R16), F24
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V24.S[0], V24.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R23<<2, R6, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 0(R16), F25
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V25.S[0], V25.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	AND R8, R23, R24
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R24<<2, R9, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 0(R16), F27
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V27.S[0], V27.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4e3bd53b // fadd v27.4s, v9.4s, v27.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	AND R10, R23, R24
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R24<<2, R11, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 0(R16), F28
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V28.S[0], V28.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 16(RSP), F29
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6ebc8c1c // cmeq v28.4s, v0.4s, v28.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6ea1e77d // fcmgt v29.4s, v27.4s, v1.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R20, R23, R24
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	AND $-4, R24, R25
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMP $0, R25
 	BEQ neon_19
 neon_20:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R23<<2, R7, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVS 0(R16), F27
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP V27.S[0], V27.S4
-#line 88 "crowd.go"
+#line 92 "crowd.go"
 	WORD $0x6ebb8d7b // cmeq v27.4s, v11.4s, v27.4s
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6e22defc // fmul v28.4s, v23.4s, v2.4s
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6e22df1d // fmul v29.4s, v24.4s, v2.4s
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6e22df3e // fmul v30.4s, v25.4s, v2.4s
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6ebb1efc // bit v28.16b, v23.16b, v27.16b
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6ebb1f1d // bit v29.16b, v24.16b, v27.16b
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6ebb1f3e // bit v30.16b, v25.16b, v27.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e3a1f97 // and v23.16b, v28.16b, v26.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e3a1fb7 // and v23.16b, v29.16b, v26.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e3a1fd7 // and v23.16b, v30.16b, v26.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e3a1c77 // and v23.16b, v3.16b, v26.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD $1, R22, R22
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMP R21, R22
 	BLT neon_18
 neon_21:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD $36, R15, R15
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMP R13, R15
 	BLT neon_9
 neon_22:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVD 208(RSP), R15
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMP R12, R15
 	BGE neon_26
 	PCALIGN $32
 neon_25:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R14, R15, R20
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R20<<2, R1, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 0(R16), F9
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4ea9348a // cmgt v10.4s, v4.4s, v9.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6e205951 // mvn v17.16b, v10.16b
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4f225529 // shl v9.4s, v9.4s, 2
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOVI $0, V18.B16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV V17.S[0], R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CBZW R16, 5(PC)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV V9.S[0], R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R16.SXTW, R7, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 0(R16), R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV R16, V18.S[0]
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV V17.S[1], R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CBZW R16, 5(PC)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV V9.S[1], R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R16.SXTW, R7, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 0(R16), R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV R16, V18.S[1]
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV V17.S[2], R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CBZW R16, 5(PC)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV V9.S[2], R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R16.SXTW, R7, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 0(R16), R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV R16, V18.S[2]
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV V17.S[3], R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CBZW R16, 5(PC)
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV V9.S[3], R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R16.SXTW, R7, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	MOVWU 0(R16), R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VMOV R16, V18.S[3]
-#line 88 "crowd.go"
+#line 92 "crowd.go"
 	WORD $0x6eb28d69 // cmeq v9.4s, v11.4s, v18.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R20<<2, R1, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 64(R16), F17
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6e22de32 // fmul v18.4s, v17.4s, v2.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R20<<2, R1, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 128(R16), F19
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6e22de74 // fmul v20.4s, v19.4s, v2.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD R20<<2, R1, R16
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 192(R16), F21
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6e22deb6 // fmul v22.4s, v21.4s, v2.4s
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6ea91e32 // bit v18.16b, v17.16b, v9.16b
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6ea91e74 // bit v20.16b, v19.16b, v9.16b
-#line 89 "crowd.go"
+#line 93 "crowd.go"
 	WORD $0x6ea91eb6 // bit v22.16b, v21.16b, v9.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e6a1e49 // bic v9.16b, v18.16b, v10.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e6a1e89 // bic v9.16b, v20.16b, v10.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e6a1ec9 // bic v9.16b, v22.16b, v10.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e6a1c69 // bic v9.16b, v3.16b, v10.16b
-#line 92 "crowd.go"
+#line 96 "crowd.go"
 	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	ADD $64, R15, R15
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	CMP R12, R15
 	BLT neon_25
 neon_26:
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	WORD $0x6ea1e609 // fcmgt v9.4s, v16.4s, v1.4s
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	FMOVD F31, R16
 	CBZ R16, neon_32
-#line 93 "crowd.go"
+#line 97 "crowd.go"
 	VMOVI $255, V10.B16
-#line 93 "crowd.go"
+#line 97 "crowd.go"
 	VMOVI $255, V11.B16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	VMOVI $0, V17.B16
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	VMOV V9.B16, V18.B16
 	PCALIGN $32
 neon_28:
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4ea58553 // add v19.4s, v10.4s, v5.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6e261e74 // eor v20.16b, v19.16b, v6.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6e261d4a // eor v10.16b, v10.16b, v6.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4eb4354a // cmgt v10.4s, v10.4s, v20.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6eab8c0a // cmeq v10.4s, v0.4s, v11.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4eb434f4 // cmgt v20.4s, v7.4s, v20.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4e341d54 // and v20.16b, v10.16b, v20.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4eab3495 // cmgt v21.4s, v4.4s, v11.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4eb41eb5 // orr v21.16b, v21.16b, v20.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	FMOVD F31, R16
 	CBZ R16, neon_31
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4e741e54 // bic v20.16b, v18.16b, v20.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	FMOVD F31, R16
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	CBNZ R16, neon_end
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6eb38cb4 // cmeq v20.4s, v5.4s, v19.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMOV V12.B16, V20.B16
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6eaa1c74 // bit v20.16b, v3.16b, v10.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4e34e42a // fcmeq v10.4s, v1.4s, v20.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4e6a1e55 // bic v21.16b, v18.16b, v10.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6eb51e91 // bit v17.16b, v20.16b, v21.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4e2a1e52 // and v18.16b, v18.16b, v10.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	SUB $14, R0, R0
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	CMP $0, R0
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	BLT neon_end
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4e281e4a // and v10.16b, v18.16b, v8.16b
 	VMOVI $0, V20.B16
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	FMOVD F31, R16
 	CBNZ R16, neon_37
 	JMP neon_38
 neon_31:
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x4e721e28 // bic v8.16b, v17.16b, v18.16b
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	FMOVQ 176(RSP), F10
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6e2afd08 // fdiv v8.4s, v8.4s, v10.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6e28ddaa // fmul v10.4s, v13.4s, v8.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6e28ddcb // fmul v11.4s, v14.4s, v8.4s
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ 144(RSP), F12
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ 144(RSP), F12
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ 144(RSP), F12
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ 96(RSP), F12
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ 112(RSP), F12
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ 128(RSP), F12
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ 96(RSP), F12
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ F12, 96(RSP)
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ 112(RSP), F10
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	WORD $0x6ea91d6a // bit v10.16b, v11.16b, v9.16b
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ F10, 112(RSP)
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ 128(RSP), F10
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	WORD $0x6ea91d0a // bit v10.16b, v8.16b, v9.16b
-#line 96 "crowd.go"
+#line 100 "crowd.go"
 	FMOVQ F10, 128(RSP)
 neon_32:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 96(RSP), F8
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 368(RSP), R15
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R19<<2, R15, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ F8, 0(R16)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 112(RSP), F8
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 352(RSP), R15
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R19<<2, R15, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ F8, 0(R16)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ 128(RSP), F8
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 336(RSP), R15
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD R19<<2, R15, R16
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	FMOVQ F8, 0(R16)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD $4, R14, R14
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 192(RSP), R15
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMP R15, R14
 	BLT neon_6
 neon_33:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 160(RSP), R12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	ADD $16, R12, R12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R12, 160(RSP)
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 160(RSP), R12
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 608(RSP), R13
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	CMP R13, R12
 	BLT neon_3
 neon_34:
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD 160(RSP), R0
-#line 83 "crowd.go"
+#line 87 "crowd.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
 neon_37:
-#line 94 "crowd.go"
+#line 98 "crowd.go"
 	VMOV V19.B16, V10.B16
 	JMP neon_28
 neon_38:
-#line 95 "crowd.go"
+#line 99 "crowd.go"
 	VMOV V20.B16, V18.B16
 	JMP neon_31
 neon_13:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP R24, V24.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 80(RSP), F25
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
 	JMP neon_14
 neon_19:
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	VDUP R24, V27.S4
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	FMOVQ 80(RSP), F28
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x6ebc8f7b // cmeq v27.4s, v27.4s, v28.4s
-#line 86 "crowd.go"
+#line 90 "crowd.go"
 	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
 	JMP neon_20
 neon_end:
