@@ -182,9 +182,10 @@ func (c *cache) translate(source *gfx.Material) *material {
 		shaderID: source.Shader.ID(),
 		state:    rhi.State{Blend: source.Blend, TwoSided: source.TwoSided, Shader: gfx.Shaders.Get(c.store, source.Shader)},
 		uniforms: rhi.Uniforms{
-			Color: source.Color, Specular: rgb(source.Specular), Shininess: source.Shininess, Emission: rgb(source.Emission),
-			Cutoff: source.Cutoff * cutoffSlack,
-			Tiling: mgl32.Vec2{source.Tiling.X, source.Tiling.Y}, Translucency: source.Translucency,
+			Color: source.Color, Specular: rgb(source.Specular), Shininess: source.Shininess,
+			Emission: rgb(source.Emission),
+			Cutoff:   source.Cutoff * cutoffSlack,
+			Tiling:   mgl32.Vec2{source.Tiling.X, source.Tiling.Y}, Translucency: source.Translucency,
 			Billboard: flag(source.Billboard), Unlit: flag(source.Unlit), Params: source.Params,
 		},
 	}

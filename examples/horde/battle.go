@@ -13,13 +13,15 @@ import (
 	"github.com/skein/skein/vec"
 )
 
-// A side is an army. Its number is also that of its flow, and of its layer in the search for enemies.
+// A side is an army. Its number is also that of its flow.
 type side uint8
 
 const (
 	west side = iota
 	east
 )
+
+var names = [...]string{west: "west", east: "east"}
 
 func (s side) enemy() side { return 1 - s }
 
@@ -31,7 +33,6 @@ type archer struct {
 	Aim    vec.Vec3 // the direction of the last shot, or zero on the march
 	Reload float32  // seconds until it next looks for an enemy
 	Health int32
-	Side   side
 }
 
 // Lengths are in metres.
@@ -60,6 +61,7 @@ type battle struct {
 	steering *steer.Steering
 	playback soa.Component[animation.Playback, []animation.Playback]
 	archer   soa.Component[archer, []archer]
+	army     [2]soa.Component[struct{}, struct{}] // a tag for the living of each side
 	arrow    soa.Component[arrow, []arrow]
 	art      art
 
@@ -95,16 +97,20 @@ func setUp(stage *skein.Stage, p *params) error {
 	b.playback = animation.Module.Use(schedule).Playback
 	b.archer = soa.Whole[archer](world, "archer")
 	b.arrow = soa.Whole[arrow](world, "arrow")
+	b.army[west] = soa.Tag(world, names[west])
+	b.army[east] = soa.Tag(world, names[east])
 	b.art = newArt(stage.Assets())
 
 	b.addScenery(stage)
 	b.muster(stage)
 	b.addCrowding(schedule)
 	b.addPacing(schedule)
-	b.addShooting(schedule)
+	for own, name := range names {
+		b.addShooting(schedule, side(own))
+		living := new(soa.Query).With(b.army[own])
+		stage.AddMetric(name, func() float64 { return float64(living.Count()) })
+	}
 	b.addArrows(schedule, stage.Entities())
-	stage.AddMetric("west", b.census(west))
-	stage.AddMetric("east", b.census(east))
 	return nil
 }
 
@@ -121,7 +127,8 @@ func (b *battle) muster(stage *skein.Stage) {
 
 		r := vec.NewRand(stage.Schedule().Seed(), 0, uint64(i), mustering)
 		stage.World().Spawn(
-			b.archer.With(archer{Side: own, Health: b.Health, Reload: r.Range(0, b.Reload)}),
+			b.army[own].Zero(),
+			b.archer.With(archer{Health: b.Health, Reload: r.Range(0, b.Reload)}),
 			b.Position.With(at),
 			b.Velocity.Zero(),
 			s.Agent.With(steer.Agent{MaxAcceleration: 12}),
@@ -133,21 +140,5 @@ func (b *battle) muster(stage *skein.Stage) {
 			b.DrawnPoint.Zero(),
 			b.playback.With(animation.Playback{Clip: running, Stagger: true}),
 		)
-	}
-}
-
-// census returns a function that counts an army.
-func (b *battle) census(of side) func() float64 {
-	var q soa.Query
-	archers := soa.Read(&q, b.archer)
-	return func() (n float64) {
-		for c := range q.Chunks() {
-			for _, a := range archers.In(c) {
-				if a.Side == of {
-					n++
-				}
-			}
-		}
-		return n
 	}
 }

@@ -27,43 +27,39 @@ const (
 
 var chest = vec.Vec3{Y: 1.3}
 
-// addShooting lets each archer that is ready shoot at its nearest enemy, or else march on. Few are ready in any one
-// step, so each asks the index by itself, and there is no pass over them all.
-func (b *battle) addShooting(schedule *systems.Schedule) {
-	var q soa.Query
-	archers, playback := soa.Write(&q, b.archer), soa.Write(&q, b.playback)
-	position, commands := soa.Read(&q, b.Position), q.Access().Commands()
+// addShooting lets each archer of one army that is ready shoot at its nearest enemy, or else march on. Few are ready in
+// any one step, so each asks the index by itself. The armies take turns, which halves the cost of their indexes.
+func (b *battle) addShooting(schedule *systems.Schedule, own side) {
+	q := new(soa.Query).With(b.army[own])
+	archers, playback := soa.Write(q, b.archer), soa.Write(q, b.playback)
+	position, commands := soa.Read(q, b.Position), q.Access().Commands()
+	enemies := nearby.New(q.Access().Query().With(b.army[own.enemy()]), b.Position, nearby.Config{})
 	var walls flow.View
 	b.Read(q.Access(), &walls)
 
-	// The visit changes archers, and so it looks at their enemies through a query of its own.
-	targets := q.Access().Query()
-	index := nearby.New(targets, b.Position, nearby.Config{})
-	goals := nearby.Gather(index, soa.Read(targets, b.Goal))
-	sideOf := func(i int) uint8 { return uint8(side(goals.Values()[i].Flow).enemy()) }
-
-	sight := func(own side, at vec.Vec3) (enemy spatial.Hit, found bool) {
-		if walls.Distance(uint8(own), at) > 2*b.Range { // which spares the rear a search
+	sight := func(at vec.Vec3) (enemy spatial.Hit, found bool) {
+		if walls.Distance(uint8(own), at) > 1.5*b.Range { // which spares the rear a search
 			return enemy, false
 		}
-		enemy, found = index.Closest(at, spatial.Filter{Radius: b.Range, Ignore: spatial.Layer(uint8(own))})
+		enemy, found = enemies.Closest(at, spatial.Filter{Radius: b.Range})
 		return enemy, found && walls.Clear(at, at.Add(enemy.Offset))
 	}
 
 	var step systems.Context
 	visit := func(_ *jobs.Worker, c soa.Chunk) {
 		all, playbacks, positions := archers.In(c), playback.In(c), position.In(c)
+		sinceLastTurn := float32(2 * step.Dt())
 		for i := range all {
 			a := &all[i]
-			a.Reload -= step.Dt()
+			a.Reload -= sinceLastTurn
 			if a.Reload > 0 {
 				continue
 			}
 			at, r := positions.At(i), step.Rand(c.Entities()[i], reloading)
-			if enemy, found := sight(a.Side, at); found {
+			if enemy, found := sight(at); found {
 				miss := r.UnitVec2().Scale(r.Range(0, scatter))
 				offset := enemy.Offset.Add(xyz(miss.X, 0, miss.Y))
-				b.shoot(commands.For(c), a.Side, at, offset, index.Entity(enemy.Index))
+				b.shoot(commands.For(c), own, at, offset, enemies.Entity(enemy.Index))
 				a.Aim = enemy.Offset.Normalize()
 				a.Reload = b.Reload * r.Range(0.7, 1.3)
 				playbacks[i].PlayOnce(shooting, 0.15)
@@ -75,15 +71,14 @@ func (b *battle) addShooting(schedule *systems.Schedule) {
 			}
 		}
 	}
-	schedule.Run("shoot", q.Access(), func(ctx systems.Context) error {
-		if err := index.Build(ctx); err != nil {
+	schedule.Run(names[own]+" shoots", q.Access(), func(ctx systems.Context) error {
+		if err := enemies.Build(ctx); err != nil {
 			return err
 		}
-		index.SetLayers(ctx, sideOf)
 		step = ctx
 		q.Each(ctx.Worker(), visit)
 		return nil
-	})
+	}).If(func(ctx systems.Context) bool { return side(ctx.Step()%2) == own })
 }
 
 func (b *battle) shoot(out *soa.Buffer, own side, from, offset vec.Vec3, target soa.Entity) {
@@ -109,7 +104,8 @@ func (b *battle) addArrows(schedule *systems.Schedule, soldiers int) {
 
 	// The dead keep what draws them, and cost next to nothing.
 	living := []soa.AnyComponent{
-		b.archer, b.Velocity, b.DrawnPoint, b.steering.Agent, b.steering.Apart, b.Follow, b.Goal,
+		b.archer, b.army[west], b.army[east], b.Velocity, b.DrawnPoint,
+		b.steering.Agent, b.steering.Apart, b.Follow, b.Goal,
 	}
 	schedule.World().Reserve(soldiers, b.Position, b.Model, b.Heading, b.playback)
 	schedule.World().Reserve(soldiers/4, b.arrow, b.Position, b.Velocity, b.DrawnPoint, b.Renderable)

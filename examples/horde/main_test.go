@@ -58,7 +58,7 @@ func TestBothArmiesFightOnOutsideTheWallsWithoutGarbage(t *testing.T) {
 func TestSkirmishHasTheSameBitsEverywhere(t *testing.T) {
 	stage := start(t, scenario, 300)
 	simtest.Must(t, stage.Run(t.Context(), skein.Loop{Steps: 600, FPS: 60}))
-	simtest.Equal(t, "hash", fmt.Sprintf("%016x", stage.Hash()), "ce254fce8dd9506b")
+	simtest.Equal(t, "hash", fmt.Sprintf("%016x", stage.Hash()), "5d279ff33457a972")
 }
 
 func TestVerify(t *testing.T) {

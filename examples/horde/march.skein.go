@@ -83,8 +83,7 @@ var _paceProgram = abi.Program{
 		{Argument: 5, Offset: 17, Size: 1, Read: false, Write: true},
 	},
 	Sources: []abi.Source{
-		{File: "battle.go", Text: _paceSource0, FirstLine: "type side uint8", Len: 15, Checksum: 0xa26aec47},
-		{File: "battle.go", Text: _paceSource0, FirstLine: "type archer struct {", Len: 183, Checksum: 0xa2e10143},
+		{File: "battle.go", Text: _paceSource0, FirstLine: "type archer struct {", Len: 170, Checksum: 0xfae72ed8},
 		{File: "battle.go", Text: _paceSource0, FirstLine: "const (", Len: 276, Checksum: 0xacee0a72},
 		{File: "march.go", Text: _paceSource1, FirstLine: "const (", Len: 223, Checksum: 0xac852f08},
 		{File: "march.go", Text: _paceSource1, FirstLine: "func pace(", Len: 571, Checksum: 0x583089d2},

@@ -78,7 +78,7 @@ func (b *builder) run(ctx systems.Context) error {
 	if err != nil {
 		return err
 	}
-	terrain := mix(b.Settings.digest(), mix(shapes, b.costSchema.Hash()))
+	terrain := mix(b.digest(), mix(shapes, b.costSchema.Hash()))
 	if terrain != b.digests[b.Flows] || terrain != b.graphFor {
 		if err := b.loadTerrain(ctx.Worker()); err != nil {
 			return err
@@ -144,8 +144,9 @@ func (b *builder) loadTerrain(w *jobs.Worker) error {
 	w.For(len(b.obstacles.shapes), b.coverShapes)
 	w.For(len(b.combined), b.combineCells)
 	if b.badCost.Load() {
-		i := slices.IndexFunc(b.view.cost.Values, func(cost float32) bool { return !(cost > 0) })
-		return fmt.Errorf("the cell %+v costs %v; a cost must be above 0", b.Lattice.Coords(int32(i)), b.view.cost.Values[i])
+		costs := b.view.cost.Values
+		i := slices.IndexFunc(costs, func(cost float32) bool { return !(cost > 0) })
+		return fmt.Errorf("the cell %+v costs %v; a cost must be above 0", b.Lattice.Coords(int32(i)), costs[i])
 	}
 	moved := b.wallsMoved.Load() || b.digests[b.Flows] == 0 || b.graphFor == 0 // the lattice may be another
 	if moved {
