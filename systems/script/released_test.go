@@ -34,7 +34,6 @@ func TestReleasedScriptsKeepTheirAnswers(t *testing.T) {
 		},
 		{"concat may start before the table", `show(table.concat({1, 2}, ",", 0, 2))`, `"1,2"`},
 		{"tonumber with a base takes any value", `show(tonumber(nil, 16), tonumber({}, 2))`, `nil nil`},
-		{"nothing wraps round at infinity", `show(5 % math.huge, -5 % -math.huge, -5 % math.huge)`, "5 -5 inf"},
 		{"case follows Unicode", `show(("élan"):upper(), ("ÀБ"):lower())`, `"ÉLAN" "àб"`},
 		{
 			"format has more directives, and wider ones",

@@ -82,21 +82,10 @@ func calculate(operator byte, a, b float64) float64 {
 	case '/':
 		return a / b
 	case '%':
-		return modulo(a, b)
+		return a - float64(math.Floor(a/b)*b)
 	default:
 		return Pow(a, b)
 	}
-}
-
-// modulo takes the limit for an infinite b, as released scripts could. Lua 5.1's formula gives NaN there.
-func modulo(a, b float64) float64 {
-	if math.IsInf(b, 0) && isFinite(a) {
-		if a != 0 && (a < 0) != (b < 0) {
-			return b
-		}
-		return a
-	}
-	return a - float64(math.Floor(a/b)*b)
 }
 
 func (c *Class) arithmetic(operator byte) Function {
