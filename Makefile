@@ -104,9 +104,10 @@ cluster:
 busy:
 	SKEIN_ALONE=1 go test -count=1 -run BusyMachine -v ./cmd/skein
 
+# Each checkout has its own cache, as the entries name files by their full paths.
 lint: bin/golangci-lint
 	for module in . $(API); do for config in .golangci.yml .golangci-new.yml; do \
-		(cd $$module && $(CURDIR)/bin/golangci-lint run --config $(CURDIR)/$$config) || exit; \
+		(cd $$module && GOLANGCI_LINT_CACHE=$(CURDIR)/bin/.lint $(CURDIR)/bin/golangci-lint run --config $(CURDIR)/$$config) || exit; \
 	done; done
 
 # Building the linter takes minutes, so a ready one is used where micromamba can fetch it.
