@@ -1,6 +1,6 @@
 // Horde is a battle of 50,000 archers. Two armies find their way through a field of ruins, keep apart, shoot at the
-// nearest enemy in sight, and fall. It shows flow fields, steering, a search among another set, and an animated model with
-// levels of detail.
+// nearest enemy in sight, and fall. It shows flow fields, steering, a search among another set, and an animated
+// model with levels of detail.
 //
 //	go run ./examples/horde run horde --steps 900 --screenshot horde.png
 //	go run -tags gl ./examples/horde view horde
