@@ -2,6 +2,7 @@ package jobs_test
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/skein/skein/jobs"
 )
@@ -18,6 +19,26 @@ func Example() {
 	})
 	fmt.Println(squares[300])
 	// Output: 90000
+}
+
+func ExampleScratch() {
+	pool := jobs.NewPool(jobs.Config{})
+	defer pool.Close()
+
+	rows := [][]int{{3, 1, 2}, {9, 7, 8}}
+	medians := make([]int, len(rows))
+	var buffers jobs.Scratch[[]int]
+	pool.For(len(rows), func(w *jobs.Worker, lo, hi int) {
+		buffer := buffers.Get(w)
+		defer buffers.Put(w, buffer)
+		for i := lo; i < hi; i++ {
+			*buffer = append((*buffer)[:0], rows[i]...)
+			slices.Sort(*buffer)
+			medians[i] = (*buffer)[len(*buffer)/2]
+		}
+	})
+	fmt.Println(medians)
+	// Output: [2 8]
 }
 
 func ExampleFunc() {

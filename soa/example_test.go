@@ -37,7 +37,8 @@ func ExampleCommands() {
 		q.Each(worker, func(_ *jobs.Worker, c soa.Chunk) {
 			left, later := fuses.In(c), commands.For(c)
 			for i, e := range c.Entities() {
-				if left[i]--; left[i] == 0 {
+				left[i]--
+				if left[i] == 0 {
 					later.Despawn(e)
 					later.Spawn(spark.Zero())
 				}

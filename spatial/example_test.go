@@ -17,7 +17,7 @@ func Example() {
 	grid := spatial.NewGrid(spatial.Config{})
 	pool.Do(func(w *jobs.Worker) {
 		if err := grid.Build(w, points); err != nil {
-			fmt.Println(err)
+			panic(err)
 		}
 		grid.EachBlock(w, 1.5, func(_ *jobs.Worker, b *spatial.Block) {
 			for i, near := range b.Neighbours() {
@@ -31,9 +31,11 @@ func Example() {
 
 func ExampleGrid_Within() {
 	grid := spatial.NewGrid(spatial.Config{Period: vec.Vec3{X: 100, Y: 100}})
-	if err := grid.Build(nil, vec.Vec3s{X: []float32{1, 50}, Y: []float32{5, 5}}); err != nil {
-		fmt.Println(err)
+	points := vec.Vec3s{X: []float32{1, 50}, Y: []float32{5, 5}}
+	if err := grid.Build(nil, points); err != nil {
+		panic(err)
 	}
-	fmt.Printf("%+v\n", grid.Within(nil, vec.Vec3{X: 99, Y: 5}, 10))
+	hits := grid.Within(nil, vec.Vec3{X: 99, Y: 5}, 10)
+	fmt.Printf("%+v\n", hits)
 	// Output: [{Index:0 Offset:{X:2 Y:0 Z:0} Distance2:4}]
 }

@@ -61,7 +61,8 @@ func run(weights, frames, workers int) *report.Report {
 func measure(w *jobs.Worker, zone *profiler.Zone, items int, work func(*jobs.Worker)) {
 	zone.Begin(w.Index())
 	defer zone.End(w.Index())
-	defer w.Observe(w.Observe(zone))
+	previous := w.Observe(zone)
+	defer w.Observe(previous)
 	zone.Count(w.Index(), items)
 	work(w)
 }

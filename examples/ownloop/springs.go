@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
@@ -29,9 +31,9 @@ func newSprings(n int) *springs {
 	for i := range n {
 		r := vec.NewRand(1, 0, uint64(i), 0)
 		phase := r.UnitVec2()
-		world.Spawn(component.With(weight{phase.X, phase.Y}))
+		world.Spawn(component.With(weight{Offset: phase.X, Speed: phase.Y}))
 	}
-	return &springs{world, newSwing(component), newEnergy(component)}
+	return &springs{world: world, swing: newSwing(component), energy: newEnergy(component)}
 }
 
 func newSwing(component soa.Component[weight, weights]) func(*jobs.Worker) {
@@ -50,7 +52,7 @@ func newSwing(component soa.Component[weight, weights]) func(*jobs.Worker) {
 func newEnergy(component soa.Component[weight, weights]) func(*jobs.Worker) float64 {
 	var q soa.Query
 	column := soa.Read(&q, component)
-	sums := make([]float64, q.ChunkCount())
+	var sums []float64
 	visit := func(_ *jobs.Worker, c soa.Chunk) {
 		ws := column.In(c)
 		var sum float32
@@ -60,6 +62,8 @@ func newEnergy(component soa.Component[weight, weights]) func(*jobs.Worker) floa
 		sums[c.Index()] = float64(sum)
 	}
 	return func(w *jobs.Worker) (total float64) {
+		chunks := q.ChunkCount()
+		sums = slices.Grow(sums[:0], chunks)[:chunks]
 		q.Each(w, visit)
 		for _, sum := range sums {
 			total += sum

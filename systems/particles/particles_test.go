@@ -94,11 +94,12 @@ func TestVersion1EffectLoadsWhole(t *testing.T) {
 }
 
 func Example() {
-	s := systems.NewSchedule(soa.NewWorld(), systems.Config{})
-	p := particles.Module.Use(s)
-	sparks := particles.Effects.MustAdd(s.Assets(), "sparks", &particles.Effect{Burst: 40, Speed: [2]float32{2, 5}, Gravity: 9.8, Glow: 2})
-	s.World().Spawn(p.Position.Zero(), p.Emitter.With(particles.Emitter{Effect: sparks, Once: true}))
-	if err := s.Step(nil); err != nil {
+	schedule := systems.NewSchedule(soa.NewWorld(), systems.Config{})
+	p := particles.Module.Use(schedule)
+	effect := &particles.Effect{Burst: 40, Speed: [2]float32{2, 5}, Gravity: 9.8, Glow: 2}
+	sparks := particles.Effects.MustAdd(schedule.Assets(), "sparks", effect)
+	schedule.World().Spawn(p.Position.Zero(), p.Emitter.With(particles.Emitter{Effect: sparks, Once: true}))
+	if err := schedule.Step(nil); err != nil {
 		panic(err)
 	}
 	fmt.Println(p.Len())

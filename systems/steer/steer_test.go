@@ -137,8 +137,12 @@ func TestFlockKeepsToItsTeamsOnAnyWorkers(t *testing.T) {
 func Example() {
 	schedule := systems.NewSchedule(soa.NewWorld(), systems.Config{})
 	s := steer.Module.Use(schedule)
-	ship := schedule.World().Spawn(s.Position.Zero(), s.Velocity.Zero(),
-		s.Agent.With(steer.Agent{MaxSpeed: 5, MaxAcceleration: 10}), s.Arrive.With(steer.Arrive{Goal: steer.Goal{Point: vec.Vec3{X: 8}}}))
+	ship := schedule.World().Spawn(
+		s.Position.Zero(),
+		s.Velocity.Zero(),
+		s.Agent.With(steer.Agent{MaxSpeed: 5, MaxAcceleration: 10}),
+		s.Arrive.With(steer.Arrive{Goal: steer.Goal{Point: vec.Vec3{X: 8}}}),
+	)
 	for range 600 {
 		if err := schedule.Step(nil); err != nil {
 			panic(err)

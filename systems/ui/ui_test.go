@@ -81,16 +81,21 @@ func TestClicksAndKeysPressOnceAndAgainAfterARollback(t *testing.T) {
 }
 
 func Example() {
-	s := systems.NewSchedule(soa.NewWorld(), systems.Config{})
-	u := ui.Module.Use(s)
-	play := s.World().Spawn(u.Box.With(ui.Box{Anchor: vec.Vec2{X: 0.5, Y: 0.5}, Size: vec.Vec2{X: 200, Y: 60}}),
-		u.Text.With(ui.Text{Text: "Play"}), u.Button.With(ui.Button{Action: 7, Key: systems.KeyEnter}))
+	schedule := systems.NewSchedule(soa.NewWorld(), systems.Config{})
+	u := ui.Module.Use(schedule)
+	play := schedule.World().Spawn(
+		u.Box.With(ui.Box{Anchor: vec.Vec2{X: 0.5, Y: 0.5}, Size: vec.Vec2{X: 200, Y: 60}}),
+		u.Text.With(ui.Text{Text: "Play"}),
+		u.Button.With(ui.Button{Action: 7, Key: systems.KeyEnter}),
+	)
 	u.Pressed.Listen("menu", nil, func(_ systems.Context, presses []ui.Pressed) error {
-		fmt.Println("action", presses[0].Action)
+		for _, press := range presses {
+			fmt.Println("action", press.Action)
+		}
 		return nil
 	})
 	u.Click(play)
-	if err := s.Step(nil); err != nil {
+	if err := schedule.Step(nil); err != nil {
 		panic(err)
 	}
 	// Output: action 7
