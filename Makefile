@@ -7,7 +7,7 @@ CORE := . ./jobs ./soa ./spatial ./profiler ./vec ./systems ./systems/compiled .
 SIMULATION := $(CORE) ./systems/... ./scene ./examples/... ./internal/kernel/...
 
 .PHONY: build view dist test vet generate generated api api-record variants race tagged arm64 wasm
-.PHONY: display editor packing windows installing browser outside lua cluster busy lint fuzz benchmarks ci
+.PHONY: display editor packing windows installing released browser outside lua cluster busy lint fuzz benchmarks ci
 
 build:
 	go build -o bin/skein ./cmd/skein
@@ -83,7 +83,10 @@ windows:
 	CGO_ENABLED=1 GOOS=windows CC="$(WINDOWS_CC)" go build -tags gl,audio -ldflags=-extld=x86_64-w64-mingw32-gcc -o /dev/null ./cmd/skein
 
 installing:
-	.ci/install
+	.ci/publish .ci/install
+
+released:
+	.ci/released
 
 browser:
 	npm --prefix profiler/report/testdata/browser ci --no-audit --no-fund
@@ -120,10 +123,11 @@ fuzz:
 		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(or $(TIME),5m) -fuzzminimizetime 5x ./$$package || exit; \
 	done
 
-# Measures the figures and plots of the docs again.
+# Measures the figures and plots of the docs again. The tutorial uses what is committed.
 benchmarks: build
 	rm -rf bin/vicsek
-	PATH="$(CURDIR)/bin:$$PATH" go run ./internal/dev/docgen docs/benchmarks.md docs/experiments.md
+	PATH="$(CURDIR)/bin:$$PATH" go run ./internal/dev/docgen docs/benchmarks.md docs/experiments.md docs/rules.md
+	.ci/publish sh -c 'go run ./internal/dev/docgen -in "$$SCRATCH" docs/tutorial.md'
 	cd docs/plots && rm -f transform.svg branchy.svg cull.svg flock.svg
 
 ci:

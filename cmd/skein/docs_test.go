@@ -42,11 +42,12 @@ func blocks(text, language string) (found []string) {
 	return found
 }
 
+// The blocks of the tutorial name their files, and are checked by internal/dev/docgen.
 func TestGoInTheManualComesFromCompiledFiles(t *testing.T) {
 	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	var compiled strings.Builder
 	patterns := []string{
-		"example_test.go", "*/example_test.go", "systems/*/*_test.go",
+		"example_test.go", "*/*example_test.go", "systems/*/*_test.go",
 		"systems/*/internal/manual/*.go", "examples/*/*.go",
 	}
 	for _, source := range files(t, patterns...) {
@@ -55,13 +56,14 @@ func TestGoInTheManualComesFromCompiledFiles(t *testing.T) {
 	checked := 0
 	for path, text := range manual(t) {
 		for _, block := range blocks(text, "go") {
-			if checked++; !strings.Contains(compiled.String(), squeeze(block)) {
+			checked++
+			if !strings.Contains(compiled.String(), squeeze(block)) {
 				t.Errorf("%s has code that no example has:\n%s", path, block)
 			}
 		}
 	}
-	if checked == 0 {
-		t.Error("no code was found")
+	if checked < 40 {
+		t.Errorf("only %d snippets were found", checked)
 	}
 }
 
@@ -72,13 +74,13 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 			t.Errorf("the README does not list %s", name)
 		}
 		// A call of a generic function looks like a link.
-		prose := regexp.MustCompile("(?s)```go\n.*?```").ReplaceAllString(text, "")
+		prose := regexp.MustCompile("(?s)```go.*?```").ReplaceAllString(text, "")
 		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)#?([\w-]*)\)`).FindAllStringSubmatch(prose, -1) {
 			target := path
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(path), link[1])
 			}
-			heading := regexp.MustCompile(`(?im)^#+ ` + strings.ReplaceAll(link[2], "-", "[ -]") + `\??$`)
+			heading := regexp.MustCompile(`(?im)^#+ ` + strings.ReplaceAll(link[2], "-", `\.?[ -]`) + `\??$`)
 			if _, err := os.Stat(target); err != nil || link[2] != "" && !heading.MatchString(pages[target]) {
 				t.Errorf("%s: the link %s leads nowhere", path, link[0])
 			}
