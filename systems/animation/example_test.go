@@ -5,6 +5,7 @@ import (
 	"log"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/scene"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/animation"
@@ -58,4 +59,32 @@ func Example() {
 	fmt.Printf("%.1f s of %.1f, with %.0f%% of the old pose",
 		playback.Time, skeleton.Duration(fall), 100*playback.Fade.Weight)
 	// Output: 0.1 s of 0.5, with 50% of the old pose
+}
+
+// A windmill comes from a glTF file, and plays one of the file's clips in a loop.
+func Example_gltf() {
+	schedule := systems.NewSchedule(soa.NewWorld(), systems.Config{})
+	store, world := schedule.Assets(), schedule.World()
+	if err := store.Open("testdata"); err != nil {
+		log.Fatal(err)
+	}
+
+	v, a := visibility.Module.Use(schedule), animation.Module.Use(schedule)
+	scene.AddFormats(store) // lets the store read glTF
+	model, _, err := gfx.Models.Load(store, "mill.gltf")
+	if err != nil {
+		log.Fatal(err)
+	}
+	turning := animation.Playback{Clip: gfx.Clips.Named("Turn")}
+	mill := world.Spawn(v.Position.Zero(), v.Model.With(model), a.Playback.With(turning))
+
+	for range 30 {
+		if err := schedule.Step(nil); err != nil {
+			log.Fatal(err)
+		}
+	}
+	playback, _ := a.Playback.Get(mill)
+	sail := gfx.Meshes.Get(store, gfx.Models.Get(store, model).Parts[0].Mesh)
+	fmt.Printf("%.1f s of %.1f", playback.Time, sail.Skeleton.Duration(playback.Clip))
+	// Output: 0.5 s of 1.0
 }
