@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
@@ -150,8 +151,9 @@ func TestDeferredSorterSweepsAndThenRests(t *testing.T) {
 	wantEqual(t, "rows that count as changed", changed.Count(), 0)
 }
 
-// One archetype takes a path of its own. Here the order is the rows reversed in short runs, with a few far swaps.
-func TestDeferredSorterSweepsOneArchetypeWithoutAllocating(t *testing.T) {
+// sweepOfOneArchetype returns a function that sorts for a whole sweep, and one that reports whether the rows are in
+// order. That order is the rows reversed in short runs, with a few far swaps.
+func sweepOfOneArchetype() (sweep func(), sorted func() bool) {
 	const n = 100_000
 	f := newFixture()
 	want := f.line(n)
@@ -176,14 +178,23 @@ func TestDeferredSorterSweepsOneArchetypeWithoutAllocating(t *testing.T) {
 		q.Access().Commands().Sort(nil)
 		turn++
 	}
-	// The first call, which is not counted, sizes the memory. The total is counted, so that no rounding hides one.
-	sweep := func() {
+	sweep = func() {
 		for range 31 {
 			step()
 		}
 	}
-	wantEqual(t, "allocations", testing.AllocsPerRun(1, sweep), 0)
-	wantEqual(t, "rows are in order", slices.Equal(q.AppendEntities(nil), want), true)
+	return sweep, func() bool { return slices.Equal(q.AppendEntities(nil), want) }
+}
+
+// One archetype takes a path of its own.
+func TestDeferredSorterSweepsOneArchetypeWithoutAllocating(t *testing.T) {
+	var sorted func() bool
+	allocations := simtest.Allocations(func() (sweep func()) {
+		sweep, sorted = sweepOfOneArchetype()
+		return sweep
+	})
+	wantEqual(t, "allocations", allocations, 0)
+	wantEqual(t, "rows are in order", sorted(), true)
 }
 
 func TestDeferredSorterMarksMovedRowsAsChanged(t *testing.T) {

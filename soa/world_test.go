@@ -141,8 +141,7 @@ func TestAMillionEntitiesTakeAtMost48BytesEach(t *testing.T) {
 
 func TestReservedAndResetWorldsSpawnWithoutAllocating(t *testing.T) {
 	const n = 5000
-	f := newFixture()
-	f.Reserve(2*n+1, f.position, f.label, f.stun)
+	var f *fixture
 	spawn := func() soa.Entity {
 		return f.Spawn(f.position.With(vec.Vec3{X: 1}), f.label.With(label{Text: "a"}), f.stun.Zero())
 	}
@@ -152,7 +151,12 @@ func TestReservedAndResetWorldsSpawnWithoutAllocating(t *testing.T) {
 			spawn()
 		}
 	}
-	wantEqual(t, "allocations when reserved", testing.AllocsPerRun(1, fill), 0)
+	reserve := func() func() {
+		f = newFixture()
+		f.Reserve(2*n+1, f.position, f.label, f.stun)
+		return fill
+	}
+	wantEqual(t, "allocations when reserved", simtest.Allocations(reserve), 0)
 	wantEqual(t, "allocations after Reset", testing.AllocsPerRun(3, func() { f.Reset(); fill() }), 0)
 }
 

@@ -144,52 +144,56 @@ func TestMemoryIsTheSameForEveryShape(t *testing.T) {
 	}
 }
 
-// The clumps drift through each other, so the groups and nodes are other ones in every step.
+// driftingSearches returns a function that moves clumps through each other for six steps, so that the groups and
+// nodes are other ones in each. It adds the neighbours that it finds to found.
+func driftingSearches(t *testing.T, pool *jobs.Pool, shape cloud.Shape, found *int) func() {
+	n := simtest.Size(35_000, 3000)
+	points, velocities := shape.Points(n), scatter(n, 0.2)
+	radii, layers := make([]float32, n), make([]uint8, n)
+	for i := range n {
+		radii[i] = float32(i%7) / 10
+		layers[i] = uint8(i % 3)
+		velocities.X[i] += float32(i % 3)
+	}
+	grid, prey := spatial.NewGrid(spatial.Config{}), spatial.NewGrid(spatial.Config{})
+	ownLayer := func(i int) spatial.Layers { return spatial.Layer(layers[i]) }
+	searches := []spatial.Search{
+		{Filter: spatial.Filter{Touching: true}, RadiusOf: func(i int) float32 { return radii[i] }},
+		{Filter: spatial.Filter{Nearest: 5}, IgnoreOf: ownLayer},
+		{Filter: spatial.Filter{Radius: 1}, Among: prey},
+	}
+	visit := func(_ *jobs.Worker, b *spatial.Block) {
+		if b.Index()%4 == 0 {
+			for _, near := range b.Neighbours() {
+				*found += len(near.Index)
+			}
+		}
+	}
+	hits := make([]spatial.Hit, 0, 1000)
+	step := func(w *jobs.Worker) {
+		points.AddScaled(velocities, 1)
+		simtest.Must(t, grid.BuildSpheres(w, points, radii))
+		simtest.Must(t, prey.Build(w, points.Slice(0, n/10)))
+		grid.SetLayers(w, layers)
+		for _, search := range searches {
+			grid.Search(w, search, visit)
+		}
+		grid.Find(hits, points.At(0), spatial.Filter{Radius: 1, Touching: true, Ignore: spatial.Layer(1)})
+		grid.Closest(points.At(0), spatial.Filter{Ignore: spatial.Layer(0)})
+	}
+	return func() {
+		for range 6 {
+			pool.Do(step)
+		}
+	}
+}
+
 func TestMovingClumpsAllocateNothing(t *testing.T) {
 	pool := jobs.NewPool(jobs.Config{Workers: 1})
 	defer pool.Close()
 	for _, shape := range cloud.Uneven {
-		n := simtest.Size(35_000, 3000)
-		points, velocities := shape.Points(n), scatter(n, 0.2)
-		radii, layers := make([]float32, n), make([]uint8, n)
-		for i := range n {
-			radii[i] = float32(i%7) / 10
-			layers[i] = uint8(i % 3)
-			velocities.X[i] += float32(i % 3)
-		}
-		grid, prey := spatial.NewGrid(spatial.Config{}), spatial.NewGrid(spatial.Config{})
-		ownLayer := func(i int) spatial.Layers { return spatial.Layer(layers[i]) }
-		searches := []spatial.Search{
-			{Filter: spatial.Filter{Touching: true}, RadiusOf: func(i int) float32 { return radii[i] }},
-			{Filter: spatial.Filter{Nearest: 5}, IgnoreOf: ownLayer},
-			{Filter: spatial.Filter{Radius: 1}, Among: prey},
-		}
 		found := 0
-		visit := func(_ *jobs.Worker, b *spatial.Block) {
-			if b.Index()%4 == 0 {
-				for _, near := range b.Neighbours() {
-					found += len(near.Index)
-				}
-			}
-		}
-		hits := make([]spatial.Hit, 0, 1000)
-		step := func(w *jobs.Worker) {
-			points.AddScaled(velocities, 1)
-			simtest.Must(t, grid.BuildSpheres(w, points, radii))
-			simtest.Must(t, prey.Build(w, points.Slice(0, n/10)))
-			grid.SetLayers(w, layers)
-			for _, search := range searches {
-				grid.Search(w, search, visit)
-			}
-			grid.Find(hits, points.At(0), spatial.Filter{Radius: 1, Touching: true, Ignore: spatial.Layer(1)})
-			grid.Closest(points.At(0), spatial.Filter{Ignore: spatial.Layer(0)})
-		}
-		// With one run the count is a total, so that a single allocation shows. A run to warm up comes first.
-		allocs := testing.AllocsPerRun(1, func() {
-			for range 6 {
-				pool.Do(step)
-			}
-		})
+		allocs := simtest.Allocations(func() func() { return driftingSearches(t, pool, shape, &found) })
 		if allocs != 0 || found == 0 {
 			t.Errorf("%s: %v allocations, %d neighbours", shape.About, allocs, found)
 		}

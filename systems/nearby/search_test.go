@@ -269,10 +269,9 @@ func TestLaterPassSeesWhatAnEarlierOneWrote(t *testing.T) {
 	simtest.Equal(t, "the neighbours' neighbours", total.Value(), want)
 }
 
-func TestSteadyStepAllocatesNothing(t *testing.T) {
-	if debug.Enabled {
-		t.Skip("a debug build allocates to audit each access")
-	}
+// swirlingSearches returns a function that searches a moving crowd in every way, and one that reports whether that
+// has found anything.
+func swirlingSearches(t *testing.T) (run func(), foundAny func() bool) {
 	c := newCrowd(t, 1, cloud.Halo.Points(simtest.Size(5000, 1000)), nearby.Config{Reorder: true})
 	var moved soa.Query
 	position := soa.Write(&moved, transform.MotionOf(c.World()).Position)
@@ -305,9 +304,21 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 		}
 		x.Closest(vec.Vec3{}, spatial.Filter{Ignore: spatial.Layer(1)})
 	})
-	// With one run the count is a total. It covers a reordering of rows, as does the run that warms up.
-	simtest.Equal(t, "allocations", testing.AllocsPerRun(1, func() { c.Advance(17) }), 0)
-	simtest.Equal(t, "whether anything was found", found.Value() > 0 && single > 0, true)
+	run = func() { c.Advance(17) } // which covers a reordering of rows
+	return run, func() bool { return found.Value() > 0 && single > 0 }
+}
+
+func TestSteadyStepAllocatesNothing(t *testing.T) {
+	if debug.Enabled {
+		t.Skip("a debug build allocates to audit each access")
+	}
+	var foundAny func() bool
+	allocations := simtest.Allocations(func() (run func()) {
+		run, foundAny = swirlingSearches(t)
+		return run
+	})
+	simtest.Equal(t, "allocations", allocations, 0)
+	simtest.Equal(t, "whether anything was found", foundAny(), true)
 }
 
 func TestMisuseIsNamed(t *testing.T) {

@@ -86,7 +86,7 @@ func (r *runner) adopt(source *Source) error {
 	return nil
 }
 
-// evaluate runs a script's file with globals of its own, which it then freezes.
+// evaluate runs a script's file with globals of its own, to which no more can then be added.
 func (r *runner) evaluate(source *Source) error {
 	r.running = false
 	clear(r.entities)

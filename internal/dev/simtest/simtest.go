@@ -56,6 +56,20 @@ func Size[T any](full, short T) T {
 	return full
 }
 
+// Allocations returns how many allocations the second call of a function makes in all; the first warms up.
+//
+// The count is of the whole process, where the runtime's own goroutines allocate now and then, as for a timer. So
+// a count above 0 is taken again, with a new function from setUp. What that function allocates shows every time.
+func Allocations(setUp func() (run func())) (count int) {
+	for range 3 {
+		count = int(testing.AllocsPerRun(1, setUp()))
+		if count == 0 {
+			break
+		}
+	}
+	return count
+}
+
 // Must ends the test if there is an error.
 func Must(t testing.TB, err error) {
 	t.Helper()
