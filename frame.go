@@ -13,6 +13,7 @@ package skein
 import (
 	"time"
 
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/systems"
@@ -181,6 +182,6 @@ func (a *App) runStepHook(w *jobs.Worker, hook func() error) (err error) {
 	}
 	a.hookZone.Begin(w.Index())
 	defer a.hookZone.End(w.Index())
-	a.profiler.AsideOften(func() { err = hook() })
+	private.Of(a.profiler).AsideOften(func() { err = hook() })
 	return err
 }

@@ -45,7 +45,7 @@ func (a *App) describeRun(run *report.Run) {
 		return
 	}
 	run.Scenario = a.stage.scenario.name
-	run.Entities = a.stage.Population()
+	run.Entities = a.stage.reportedEntities()
 	run.Settings = a.stage.Settings()
 }
 

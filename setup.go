@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/systems"
 )
 
@@ -37,6 +38,7 @@ func (e *InputError) Unwrap() error { return e.Err }
 func (s *Scenario) Start(app *App, options Options) (*Stage, error) {
 	settings, setup := s.bind()
 	stage := &Stage{App: app, scenario: s, params: settings}
+	stage.stagePart = private.Share((*sharedStage)(stage))
 	defer func() { stage.loaded = nil }() // the table may be large, and is only for set-up
 	app.world.TrackSpawnOrder()           // which is the order of the rows of a table
 	app.resize = stage.resizeBy

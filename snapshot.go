@@ -19,6 +19,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/systems"
 )
 
@@ -45,16 +46,15 @@ type fileHeader struct {
 	Settings   []string      `json:"settings"` // each KEY=VALUE
 	Schedule   systems.State `json:"schedule"`
 
-	Progress json.RawMessage `json:"progress,omitempty"` // see Stage.WriteCheckpoint
+	Progress json.RawMessage `json:"progress,omitempty"` // see Stage.writeCheckpoint
 }
 
 // WriteSnapshot writes the run's whole state, with its scenario and settings, as a
 // versioned and checksummed file for [OpenSnapshot]. It makes no copy of the world.
-func (s *Stage) WriteSnapshot(w io.Writer) error { return s.WriteCheckpoint(w, nil) }
+func (s *Stage) WriteSnapshot(w io.Writer) error { return s.writeCheckpoint(w, nil) }
 
-// WriteCheckpoint writes a snapshot with a record of the program's own, such as how much of its output is on disk.
-// [SavedRun.Progress] returns that.
-func (s *Stage) WriteCheckpoint(w io.Writer, progress json.RawMessage) error {
+// writeCheckpoint writes a snapshot with the command's record of how much of its output is on disk, which may be nil.
+func (s *Stage) writeCheckpoint(w io.Writer, progress json.RawMessage) error {
 	header := fileHeader{
 		Simulation: SimulationVersion,
 		Scenario:   s.scenario.name,
@@ -89,6 +89,8 @@ func writeHeader(w io.Writer, header fileHeader) error {
 
 // SavedRun is a snapshot file whose header has been read. Pass it to [Scenario.Start], once.
 type SavedRun struct {
+	progressPart
+
 	name   string     // of the file, for messages
 	header fileHeader // read and checked
 	rest   io.Reader  // the world, which can be read only once set-up has registered its components
@@ -101,7 +103,9 @@ func OpenSnapshot(name string, r io.Reader) (*SavedRun, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return &SavedRun{name: name, header: header, rest: r}, nil
+	saved := &SavedRun{name: name, header: header, rest: r}
+	saved.progressPart = private.Share(&saved.header.Progress)
+	return saved, nil
 }
 
 var (
@@ -157,13 +161,10 @@ func readHeader(r io.Reader) (header fileHeader, err error) {
 	return header, nil
 }
 
-// Progress returns the record that [Stage.WriteCheckpoint] was given, or nil.
-func (s *SavedRun) Progress() json.RawMessage { return s.header.Progress }
-
 // Scenario returns the name of the scenario that it was saved from.
 func (s *SavedRun) Scenario() string { return s.header.Scenario }
 
-// Steps returns how many steps had run.
+// Steps returns how many steps had run when the snapshot was written.
 func (s *SavedRun) Steps() uint64 { return s.header.Schedule.Step }
 
 // Rate returns its fixed steps a second, which the App that resumes it must have too.

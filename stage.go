@@ -11,6 +11,8 @@ import (
 // Stage is a [Scenario] set up in an [App].
 type Stage struct {
 	*App
+	stagePart
+
 	scenario     *Scenario              // which may be on other stages too
 	params       params.Set             // this run's own settings
 	countGiven   bool                   // the number of entities came from the Options, and is not the default
@@ -51,9 +53,9 @@ func (s *Stage) SetEntities(n int) {
 	s.entities = n
 }
 
-// Population returns the number of entities that reports state. That is [Stage.Entities], unless set-up has ignored
+// reportedEntities returns the number that reports state. That is [Stage.Entities], unless set-up has ignored
 // that number, or has made fewer and the world still has those.
-func (s *Stage) Population() int {
+func (s *Stage) reportedEntities() int {
 	switch alive := s.world.Len(); {
 	case s.countIgnored:
 		return max(s.aliveAtStart, alive)
@@ -62,9 +64,6 @@ func (s *Stage) Population() int {
 	}
 	return s.entities
 }
-
-// Branched reports whether the run has resumed with another seed or other settings than were saved.
-func (s *Stage) Branched() bool { return s.branched }
 
 // Settings returns the value of each setting.
 func (s *Stage) Settings() map[string]json.RawMessage { return s.params.JSON() }

@@ -13,6 +13,7 @@ import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/dev/simtest/cells"
+	"github.com/skein/skein/internal/private"
 	_ "github.com/skein/skein/parquet"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/transform"
@@ -229,6 +230,6 @@ func TestPopulationIsWhatTheWorldHas(t *testing.T) {
 		stage := startWith(t, skein.Options{}, func(stage *skein.Stage) {
 			stage.World().SpawnBatch(c.make(stage), soa.Tag(stage.World(), "thing").Zero())
 		})
-		simtest.Equal(t, "population", stage.Population(), c.want)
+		simtest.Equal(t, "population", private.Of(stage).ReportedEntities(), c.want)
 	}
 }

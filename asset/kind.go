@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+
+	"github.com/skein/skein/internal/private"
 )
 
 // KindConfig describes a [Kind].
@@ -16,14 +18,13 @@ type KindConfig[T any] struct {
 	// Builtin, if set, makes the assets that every store has, by name. The one named
 	// "missing" stands in for any that cannot be found, and the one named "" for none.
 	Builtin func() map[string]*T
-
-	// Labels says that the kind's references are only names, like those of animation clips. No store holds values for
-	// them, so any text is a name, and none is ever loaded or missing.
-	Labels bool
 }
 
 // Kind is one type of asset. Keep it in a package-level variable.
 type Kind[T any] struct {
+	kindPart
+
+	options private.AssetKind
 	config  KindConfig[T]
 	builtin func() map[string]*T
 }
@@ -31,6 +32,7 @@ type Kind[T any] struct {
 // NewKind returns a kind.
 func NewKind[T any](config KindConfig[T]) *Kind[T] {
 	k := &Kind[T]{config: config}
+	k.kindPart = private.Share(&k.options)
 	k.builtin = sync.OnceValue(func() (all map[string]*T) {
 		if config.Builtin != nil {
 			all = config.Builtin()
@@ -63,7 +65,7 @@ func (k *Kind[T]) Register(s *Store) {
 		return
 	}
 	s.kinds[reflect.TypeFor[Ref[T]]()] = k.config.Name
-	s.labelKinds[k.config.Name] = k.config.Labels
+	s.labelKinds[k.config.Name] = k.options.Labels
 	for name, value := range k.builtin() {
 		if name != "" {
 			s.put(k.Named(name).number, &entry{k.config.Name, name, value})
@@ -76,7 +78,7 @@ func (k *Kind[T]) Named(name string) Ref[T] {
 	if name == "" {
 		return Ref[T]{}
 	}
-	if k.config.Labels {
+	if k.options.Labels {
 		return RefTo[T](label(k.config.Name, name))
 	}
 	return RefTo[T](derive(k.config.Name, name))

@@ -2,7 +2,7 @@ package asset
 
 import "sync"
 
-// labels maps the UUID of each label that the process has met to its name. See [KindConfig.Labels].
+// labels maps the UUID of each label that the process has met to its name. See private.AssetKind.
 //
 // Like the numbering of references, it belongs to no store, since [Kind.Named] has none.
 var labels sync.Map

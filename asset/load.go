@@ -170,17 +170,6 @@ func (s *Store) read(path string, id UUID) (f *File, err error) {
 	return f, err
 }
 
-// AllSources returns the paths of the files that were read for all the loaded assets.
-func (s *Store) AllSources() (paths []string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, f := range s.loaded {
-		paths = f.appendSources(paths)
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
 func (f *File) appendSources(paths []string) []string {
 	for path, seen := range f.stamps {
 		if seen != (stamp{}) {

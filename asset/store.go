@@ -10,10 +10,13 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/skein/skein/internal/platform/watch"
+	"github.com/skein/skein/internal/private"
 )
 
 // Store keeps assets in memory. Any goroutine may use it, and reading takes no lock.
 type Store struct {
+	storePart
+
 	log        *slog.Logger
 	slots      atomic.Pointer[[]atomic.Pointer[entry]] // by the number of a reference
 	generation atomic.Uint64
@@ -30,7 +33,7 @@ type Store struct {
 	warned    map[uint32]bool
 	said      map[string]bool
 
-	labelKinds map[string]bool // by name: whether a kind has KindConfig.Labels
+	labelKinds map[string]bool // by name: whether a kind has private.AssetKind.Labels
 
 	flights   singleflight.Group
 	watcher   *watch.Watcher
@@ -53,6 +56,7 @@ func NewStore(log *slog.Logger) *Store {
 		resolved: map[spelt]UUID{}, spellings: map[UUID]string{}, paths: map[family]string{}, warned: map[uint32]bool{}, said: map[string]bool{},
 		labelKinds: map[string]bool{},
 	}
+	s.storePart = private.Share((*sharedStore)(s))
 	s.slots.Store(new([]atomic.Pointer[entry]))
 	return s
 }

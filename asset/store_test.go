@@ -10,6 +10,7 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 )
@@ -62,7 +63,8 @@ func Example() {
 }
 
 func TestLabelsAreAnyTextAndNeverMissing(t *testing.T) {
-	moods := asset.NewKind(asset.KindConfig[int]{Name: "mood", Labels: true})
+	moods := asset.NewKind(asset.KindConfig[int]{Name: "mood"})
+	private.Of(moods).Labels = true
 	store, ref := simtest.NewFolder(t), reflect.TypeFor[asset.Ref[int]]()
 	moods.Register(store.Store)
 	for _, name := range []string{"calm", "../odd.png#2"} {

@@ -70,7 +70,7 @@ func (all budgets) check(r *report.Report) error {
 		}
 	}
 	if missed != nil {
-		if warning := r.Warning(); warning != "" {
+		if warning := r.ContentionWarning(); warning != "" {
 			return unmetError(strings.Join(missed, "; ") + ". " + warning)
 		}
 		return unmetError(strings.Join(missed, "; "))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/internal/platform/safefile"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/internal/tool/command"
 )
 
@@ -37,11 +38,12 @@ type streamMark struct {
 }
 
 func progressOf(name string, saved *skein.SavedRun) (p progress, err error) {
-	if saved.Progress() == nil {
+	record := *private.Of(saved)
+	if record == nil {
 		return p, nil
 	}
-	// A program may have stored a record of its own, which then has no version.
-	if json.Unmarshal(saved.Progress(), &p) != nil || p.Version < 1 {
+	// A record that is not the command's says nothing of its outputs, and the snapshot is good without it.
+	if json.Unmarshal(record, &p) != nil || p.Version < 1 {
 		return progress{}, nil //nolint:nilerr // as above
 	}
 	if p.Version > progressVersion {
@@ -57,7 +59,7 @@ func (p progress) write(w io.Writer, stage *skein.Stage) error {
 	if err != nil {
 		return err
 	}
-	return stage.WriteCheckpoint(w, record)
+	return private.Of(stage).WriteCheckpoint(w, record)
 }
 
 // progress puts the streams on the disk, if any snapshot is to record them.
@@ -143,7 +145,7 @@ func headerOf(name string) (*skein.SavedRun, error) {
 // beginCheckpoints writes one at once, so that however early the run is killed, the file is its own.
 func (r *run) beginCheckpoints() {
 	r.saver = checkpointer{every: valueOr(r.CheckpointEvery, interval{duration: 10 * time.Minute}), written: time.Now()}
-	if r.Checkpoint != "" && (!r.resumesCheckpoint() || r.stage.Branched()) {
+	if r.Checkpoint != "" && (!r.resumesCheckpoint() || private.Of(r.stage).Branched()) {
 		r.checkpoint()
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/internal/format/tablefile"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/internal/schema/tabular"
 	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/profiler/report"
@@ -225,7 +226,7 @@ func (r *run) startStage(log logHandler) error {
 	}
 	r.workers = r.stage.Pool().Workers()
 	r.lastStep = r.stage.Schedule().Steps() + uint64(max(0, r.steps()))
-	if r.apart || r.stage.Branched() { // averages and replays have one seed, and one set of settings
+	if r.apart || private.Of(r.stage).Branched() { // averages and replays have one seed, and one set of settings
 		r.earlier.Sums = nil
 		delete(r.earlier.Streams, recordFlag)
 	}
@@ -242,7 +243,7 @@ func (r *run) sources() (files []string) {
 		files = append(files, r.Target)
 	}
 	assets := r.stage.Assets()
-	for _, path := range assets.AllSources() {
+	for _, path := range private.Of(assets).AllSources() {
 		file := filepath.Join(assets.Root(), filepath.FromSlash(path))
 		files = append(files, file, file+".meta")
 	}
@@ -383,7 +384,7 @@ func (r *run) noteFailure(err error) {
 // report leaves out what a stopped App cannot tell.
 func (r *run) report() *report.Report {
 	capture, run := r.stage.Profiler().Capture(), report.ThisRun(r.Target)
-	run.Entities = r.stage.Population()
+	run.Entities = private.Of(r.stage).ReportedEntities()
 	run.Workers = r.workers
 	run.Seed = r.stage.Schedule().Seed()
 	run.Settings = r.stage.Settings()

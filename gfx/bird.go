@@ -18,7 +18,7 @@ const (
 func birdModel() *Model {
 	return &Model{
 		Parts:  []Part{{Mesh: Meshes.Named(beatingBirdName)}},
-		Levels: []Level{{Below: 5, Parts: []Part{{Mesh: Meshes.Named(distantBirdName)}}}},
+		Levels: []DetailLevel{{Below: 5, Parts: []Part{{Mesh: Meshes.Named(distantBirdName)}}}},
 		Idle:   Clips.Named(beatName),
 	}
 }

@@ -7,12 +7,19 @@ import (
 	"sort"
 
 	"github.com/skein/skein/asset"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/vec"
 )
 
 // Clips turns the names of clips into references, with [asset.Kind.Named]. Such a reference is only a name: it means
 // that clip of whichever [Skeleton] is drawn, so one reference serves many models.
-var Clips = asset.NewKind(asset.KindConfig[Clip]{Name: "clip", Labels: true})
+var Clips = newClipKind()
+
+func newClipKind() *asset.Kind[Clip] {
+	kind := asset.NewKind(asset.KindConfig[Clip]{Name: "clip"})
+	private.Of(kind).Labels = true
+	return kind
+}
 
 // Clip is one motion of a [Skeleton], such as a walk. It lasts until its last key.
 type Clip struct {

@@ -18,7 +18,7 @@ var (
 	Plane  = Meshes.Named("plane") // faces +Y
 	Quad   = Meshes.Named("quad")  // faces +Z, which suits a billboard
 	Bird   = Meshes.Named("bird")  // flies along -Z; give it a two-sided material. On an entity it beats its wings
-	Speck  = Meshes.Named("speck") // one point, three pixels across, for the last [Level] of a model
+	Speck  = Meshes.Named("speck") // one point, three pixels across, for the last [DetailLevel] of a model
 )
 
 // Vertex is one corner of a mesh.

@@ -25,8 +25,8 @@ func builtinModels() map[string]*Model {
 // on the screen. All the parts share the entity's place, tint and [Pose].
 type Model struct {
 	Parts  []Part
-	Levels []Level // up to 8, from the largest Below to the smallest
-	Facing Facing  // if set, it overrides that of the meshes
+	Levels []DetailLevel // up to 8, from the largest Below to the smallest
+	Facing Facing        // if set, it overrides that of the meshes
 
 	// Idle is what an entity plays if it has no clip of its own. Each starts it at a different moment. It follows the
 	// simulation's clock, and is not part of the state.
@@ -42,9 +42,9 @@ type Part struct {
 	Material asset.Ref[Material]
 }
 
-// Level is a level of detail. An entity draws the last of its model's levels that it is small enough for, in place of
+// DetailLevel is a level of detail. An entity draws the last of its model's levels that it is small enough for, in place of
 // the model's parts.
-type Level struct {
+type DetailLevel struct {
 	Below float32 // the diameter of the entity's bounding sphere on the screen, in pixels
 	Parts []Part  // with none, the entity is not drawn
 }

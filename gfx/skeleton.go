@@ -219,7 +219,7 @@ func (s *Skeleton) Matrix(p Pose, joint int) vec.Affine {
 	return table.Matrix(baked.Frames{
 		Now:    place(p.Clip, p.Time, p.Once),
 		Before: place(p.From, p.FromTime, p.FromOnce),
-		Fade:   min(p.Fade, 1),
+		Fade:   min(p.FromWeight, 1),
 	}, joint)
 }
 
@@ -227,6 +227,6 @@ func (s *Skeleton) Matrix(p Pose, joint int) vec.Affine {
 type Pose struct {
 	Time, FromTime float64 // in seconds
 	Clip, From     asset.Ref[Clip]
-	Fade           float32 // the share of From, from 0 to 1
+	FromWeight     float32 // the share of From, from 0 to 1
 	Once, FromOnce bool    // beyond its ends the clip holds still, and does not repeat
 }

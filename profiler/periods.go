@@ -8,13 +8,13 @@ const maxPeriods = 512
 // Period sums up some consecutive frames. A run's periods cover its whole length: whenever there would be too many,
 // each two become one.
 type Period struct {
-	First   int           `json:"first"` // the number of its first frame
-	Frames  int           `json:"frames"`
-	Steps   int           `json:"steps"`
-	Clamped int           `json:"clamped,omitempty"`
-	Work    time.Duration `json:"work"`    // in all
-	Longest time.Duration `json:"longest"` // of one frame
-	Lost    time.Duration `json:"lost,omitempty"`
+	FirstFrame int           `json:"first"` // the number of its first frame
+	Frames     int           `json:"frames"`
+	Steps      int           `json:"steps"`
+	Clamped    int           `json:"clamped,omitempty"`
+	Work       time.Duration `json:"work"`    // in all
+	Longest    time.Duration `json:"longest"` // of one frame
+	Lost       time.Duration `json:"lost,omitempty"`
 }
 
 func (p *Period) add(other Period) {
@@ -41,7 +41,7 @@ func (ps *periods) add(f *FrameStats) {
 		ps.level++
 	}
 	if f.Number>>ps.level == len(ps.list) {
-		ps.list = append(ps.list, Period{First: f.Number})
+		ps.list = append(ps.list, Period{FirstFrame: f.Number})
 	}
 	one := Period{Frames: 1, Steps: f.Steps, Work: f.Work, Longest: f.Work, Lost: f.Lost}
 	if f.Dropped > 0 {

@@ -7,6 +7,7 @@ import (
 	"github.com/skein/skein/internal/platform/clock"
 	"github.com/skein/skein/internal/platform/pages"
 	"github.com/skein/skein/internal/platform/pmu"
+	"github.com/skein/skein/internal/private"
 )
 
 const (
@@ -52,7 +53,7 @@ type Config struct {
 // Its other methods belong to the one that drives the frames, at moments when no
 // other is recording.
 type Profiler struct {
-	sharedTimelines
+	profilerPart
 
 	config Config
 	clock  clock.Clock
@@ -81,7 +82,7 @@ func New(config Config) *Profiler {
 	}
 	p := &Profiler{config: config, clock: clock.New(), work: newHistogram(3)}
 	p.history = newHistory(p)
-	p.shareTimelines()
+	p.profilerPart = private.Share((*sharedProfiler)(p))
 	if config.Clock != nil {
 		p.origin = config.Clock()
 	}
@@ -200,13 +201,5 @@ func (t *Totals) add(f *FrameStats, period, budget time.Duration) {
 func (p *Profiler) Aside(fn func()) {
 	p.heap.pause()
 	defer p.heap.start()
-	fn()
-}
-
-// AsideOften is [Profiler.Aside] for a function that is called in every step. After 64 calls it stops the world at
-// only two calls in 61, and the count of allocated objects becomes an estimate from the stretches between those.
-func (p *Profiler) AsideOften(fn func()) {
-	p.heap.pause()
-	defer p.heap.startSampled()
 	fn()
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
 )
@@ -212,7 +213,7 @@ func TestAllocationsBesideFrequentAsidesAreEstimatedWell(t *testing.T) {
 		for range each {
 			sink = make([]byte, 100)
 		}
-		p.AsideOften(func() { sink = append(make([]byte, 100), sink...) })
+		private.Of(p).AsideOften(func() { sink = append(make([]byte, 100), sink...) })
 		p.EndFrame(profiler.Outcome{Warmup: i == 0})
 	}
 	if got := p.Capture().Allocations; got < frames*each*9/10 || got > frames*each*11/10 {

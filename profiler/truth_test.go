@@ -118,8 +118,8 @@ func TestPeriodsCoverALongRun(t *testing.T) {
 	periods := p.Capture().Periods
 	simtest.Equal(t, "periods", len(periods), (frames+31)/32)
 	for i, got := range periods {
-		want := profiler.Period{First: 32 * i, Frames: min(32, frames-32*i)}
-		for frame := want.First; frame < want.First+want.Frames; frame++ {
+		want := profiler.Period{FirstFrame: 32 * i, Frames: min(32, frames-32*i)}
+		for frame := want.FirstFrame; frame < want.FirstFrame+want.Frames; frame++ {
 			want.Longest = time.Duration(frame) * time.Millisecond
 			want.Work += want.Longest
 		}

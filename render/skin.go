@@ -64,7 +64,7 @@ func (s *skeleton) fillFrames(out []baked.Frames, poses []gfx.Pose, unknown *cli
 			clip = p.Clip
 			loop, hasLoop = s.loop(clip)
 		}
-		if hasLoop && !p.Once && p.Fade == 0 {
+		if hasLoop && !p.Once && p.FromWeight == 0 {
 			out[i] = baked.Frames{Now: loop.Place(p.Time)}
 		} else {
 			out[i] = s.frames(p, unknown)
@@ -83,9 +83,9 @@ func (s *skeleton) loop(clip clipRef) (baked.Loop, bool) {
 // unknown, unless it has had its warning.
 func (s *skeleton) frames(p *gfx.Pose, unknown *clipRef) baked.Frames {
 	f := baked.Frames{Now: s.place(p.Clip, p.Time, p.Once, unknown)}
-	if p.Fade > 0 {
+	if p.FromWeight > 0 {
 		f.Before = s.place(p.From, p.FromTime, p.FromOnce, unknown)
-		f.Fade = min(p.Fade, 1)
+		f.Fade = min(p.FromWeight, 1)
 	}
 	return f
 }

@@ -65,7 +65,7 @@ func skinnedMeshesLookLikeBentOnes(r *rig) {
 	ref := gfx.Meshes.MustAdd(r.store, "skinned", mesh)
 	poses := []gfx.Pose{
 		{Clip: sway, Time: -3.29},
-		{Clip: flail, Time: 0.21, From: sway, FromTime: 0.7, Fade: 0.4},
+		{Clip: flail, Time: 0.21, From: sway, FromTime: 0.7, FromWeight: 0.4},
 		{Clip: sway, Time: 9.5, Once: true},
 		{Clip: flail, Time: 2.87},
 	}

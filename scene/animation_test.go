@@ -106,7 +106,7 @@ func TestCrossFadeIsABlendOfBothPoses(t *testing.T) {
 	for i, p := range oracle.Corners(1, 0.6) {
 		want[i] = want[i].Mul(0.75).Add(p.Mul(0.25))
 	}
-	pose := gfx.Pose{Clip: gfx.Clips.Named("bend"), Time: 0.3, From: gfx.Clips.Named("hop"), FromTime: 0.6, Fade: 0.25}
+	pose := gfx.Pose{Clip: gfx.Clips.Named("bend"), Time: 0.3, From: gfx.Clips.Named("hop"), FromTime: 0.6, FromWeight: 0.25}
 	if apart := furthest(t, posedCorners(t, r.loadMeshes("a.gltf"), pose), want); apart > 1e-3 {
 		t.Errorf("a vertex is off by %v of the model's size", apart)
 	}
@@ -239,7 +239,7 @@ func TestVersion1ModelFileOpens(t *testing.T) {
 	model := gfx.Models.Get(r.Store, ref)
 	simtest.Equal(t, "facing", model.Facing, gfx.FacesPlusX)
 	simtest.Equal(t, "idle", model.Idle, gfx.Clips.Named("Armature.001|swing"))
-	simtest.Equal(t, "levels", model.Levels, []gfx.Level{
+	simtest.Equal(t, "levels", model.Levels, []gfx.DetailLevel{
 		{Below: 40, Parts: []gfx.Part{{Mesh: gfx.Cube}}},
 		{Below: 4, Parts: []gfx.Part{{Mesh: gfx.Speck}}},
 		{Below: 0.5},

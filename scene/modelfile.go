@@ -40,7 +40,7 @@ func readModel(f *asset.File) (*gfx.Model, error) {
 	return model, d.End()
 }
 
-func readLevel(d *schemajson.Decoder) (level gfx.Level) {
+func readLevel(d *schemajson.Decoder) (level gfx.DetailLevel) {
 	var plain struct{ Below float32 }
 	d.Object(func(key []byte) {
 		switch string(key) {

@@ -21,7 +21,7 @@ type Access struct {
 	// See fusion.go.
 	queried   mask   // the components that one of its queries uses
 	requeried mask   // those that more than one does
-	fusedWith *Query // during Fusion.Each, the query of the other access
+	fusedWith *Query // during fusion.each, the query of the other access
 
 	// Other systems read these when they misuse its handles, and so they are atomic.
 	running  atomic.Bool           // it is inside Run, and not exclusive

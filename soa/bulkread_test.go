@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/soa"
 )
 
@@ -91,7 +92,7 @@ func TestGatherBitsAgreesWithGet(t *testing.T) {
 		c.whole.Schema: c.whole.Get, c.rare.Schema: c.rare.Get,
 	} {
 		for column, f := range schema.Root().Fields() {
-			f.GatherBits(entities, bits, missing)
+			private.Of(c.World).GatherBits(f, entities, bits, missing)
 			for i, e := range entities {
 				v, has := get(e)
 				want := []uint64{
@@ -115,7 +116,9 @@ func TestGatherBitsAgreesWithGet(t *testing.T) {
 			}
 		}
 	}
-	simtest.Panics(t, "use its getter", func() { c.names.Root().GatherBits(entities, bits, missing) })
+	simtest.Panics(t, "use its getter", func() {
+		private.Of(c.World).GatherBits(c.names.Root(), entities, bits, missing)
+	})
 }
 
 func TestWriteSnapshotWritesWhatASavedCopyWould(t *testing.T) {

@@ -1,7 +1,7 @@
 package soa
 
 // A DeferredSorter works in two stages. Request makes a plan (sortplan.go) while systems run, and only reads the world.
-// Commands.Sort carries the plan out when nothing runs. It takes a column at a time, like a Sorter, but copies only the
+// Commands.SortRows carries the plan out when nothing runs. It takes a column at a time, like a Sorter, but copies only the
 // rows that move: it gathers them into a scratch column, and scatters them to their new rows.
 //
 // A plan names rows and not entities, and rows may come and go between the stages. That does no harm. A new row goes
@@ -22,7 +22,7 @@ import (
 // An archetype has one owner: the first Sorter or DeferredSorter made whose query matches it.
 type DeferredSorter struct {
 	sorter *Sorter  // has its rank among the owners, and its scratch memory
-	plan   sortPlan // what the next Commands.Sort does
+	plan   sortPlan // what the next Commands.SortRows does
 
 	// These tell the parallel loops what to work on.
 	window  *sortWindow // the part of the plan for one table
@@ -51,7 +51,7 @@ func NewDeferredSorter(q *Query) *DeferredSorter {
 	return s
 }
 
-// Request plans one turn of sorting, for [Commands.Sort] to carry out, in place of any earlier request.
+// Request plans one turn of sorting, for [Commands.SortRows] to carry out, in place of any earlier request.
 // The order lists every row of the query's archetypes once, and is not kept. Pass the number of the
 // step as the turn.
 //
@@ -65,15 +65,15 @@ func (s *DeferredSorter) Request(w *jobs.Worker, order []Place, turn uint64) {
 	s.plan.make(w, s.sorter, order, turn)
 }
 
-// Sort moves the rows that the access's [DeferredSorter]s have requested, in parallel on w's pool.
+// SortRows moves the rows that the access's [DeferredSorter]s have requested, in parallel on w's pool.
 // It is a structural change, and copes with any others that were made since the requests.
 // A scheduler calls it; a program with none does so itself.
-func (cs *Commands) Sort(w *jobs.Worker) {
+func (cs *Commands) SortRows(w *jobs.Worker) {
 	for _, s := range cs.sorters {
 		if !s.plan.pending {
 			continue
 		}
-		cs.world().mustBeUnlocked("Commands.Sort")
+		cs.world().mustBeUnlocked("Commands.SortRows")
 		s.plan.pending = false
 		for i := range s.plan.windows {
 			s.moveRows(w, &s.plan.windows[i])

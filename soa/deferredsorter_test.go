@@ -76,7 +76,7 @@ func (s *sorting) order() (order []soa.Place) {
 
 func (s *sorting) turn(turn int) {
 	s.sorter.Request(nil, s.order(), uint64(turn))
-	s.commands.Sort(nil)
+	s.commands.SortRows(nil)
 }
 
 // descents counts the rows whose X is less than that of the row before them in their chunk.
@@ -145,7 +145,7 @@ func TestDeferredSorterSweepsAndThenRests(t *testing.T) {
 	order := s.order()
 	for turn := range uint64(31) {
 		s.sorter.Request(nil, order, turn)
-		s.commands.Sort(nil)
+		s.commands.SortRows(nil)
 	}
 	wantEqual(t, "rows that count as changed", changed.Count(), 0)
 }
@@ -173,7 +173,7 @@ func TestDeferredSorterSweepsOneArchetypeWithoutAllocating(t *testing.T) {
 			order[i] = soa.NewPlace(chunk, row)
 		}
 		sorter.Request(nil, order, turn)
-		q.Access().Commands().Sort(nil)
+		q.Access().Commands().SortRows(nil)
 		turn++
 	}
 	// The first call, which is not counted, sizes the memory. The total is counted, so that no rounding hides one.
@@ -203,7 +203,7 @@ func TestDeferredSorterCopesWithChangesAfterTheRequest(t *testing.T) {
 				s.sorter.Request(w, s.order(), uint64(turn))
 				s.despawn(40)
 				s.spawn(turn % 2 * 60)
-				s.commands.Sort(w)
+				s.commands.SortRows(w)
 			}
 		})
 		s.check(t)
@@ -218,7 +218,7 @@ func TestDeferredSorterCopesWithChangesAfterTheRequest(t *testing.T) {
 		s := newSorting(5000)
 		s.sorter.Request(nil, s.order(), 0)
 		s.despawn(despawns)
-		s.commands.Sort(nil)
+		s.commands.SortRows(nil)
 		s.check(t)
 	}
 }
@@ -230,12 +230,12 @@ func TestDeferredSorterMovesNothingUnlessItShould(t *testing.T) {
 	s.commands.Apply()
 	wantEqual(t, "hash before Sort", s.Hash(), hash)
 	s.commands.Discard()
-	s.commands.Sort(nil)
+	s.commands.SortRows(nil)
 	wantEqual(t, "hash after Discard", s.Hash(), hash)
 
 	later := new(soa.Query).With(s.position)
 	soa.NewDeferredSorter(later).Request(nil, s.order(), 0)
-	later.Access().Commands().Sort(nil)
+	later.Access().Commands().SortRows(nil)
 	wantEqual(t, "hash after a later sorter", s.Hash(), hash)
 
 	_, conflict := s.query.Access().Conflict(later.Access())
@@ -257,7 +257,7 @@ func TestDeferredSorterRefusesFaultyOrders(t *testing.T) {
 		"no row 2047 in chunk 1":                 with(soa.NewPlace(1, 2047)),
 	} {
 		wantPanic(t, want, func() { s.sorter.Request(nil, order, 0) })
-		s.commands.Sort(nil)
+		s.commands.SortRows(nil)
 		wantEqual(t, "hash", s.Hash(), hash)
 	}
 	s.turn(0)

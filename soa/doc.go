@@ -31,13 +31,13 @@
 //   - Loop entity by entity: [Query.Rows], or faster [Chunk.Rows] with [Pointers].
 //   - Reach other data from a system: [ReadLookup], [WriteLookup], [ReadSingleton], [WriteSingleton], [Resource].
 //   - Spawn and despawn from parallel jobs: [Access.Commands], [Commands.For], [Commands.Apply].
-//   - Write a scheduler: [World.NewAccess], [Access.Conflict], [Access.Run], [Commands.Sort], [Fusion].
+//   - Write a scheduler: [World.NewAccess], [Access.Conflict], [Access.Run], [Commands.SortRows].
 //   - Put neighbours side by side in memory: [DeferredSorter] a little in each step, [Sorter] at once.
 //   - Copy a component of many rows, in any order: [Gatherer], [Place].
 //   - Roll back, save and load: [World.Save], [World.Restore], [World.WriteSnapshot], [World.ReadSnapshot].
 //   - Compare two runs: [World.Hash], [Schema.Hash].
 //   - Write a tool that knows no Go types: [World.Schemas], [Field], [Draft], [ReadFields].
-//   - Export a table: [Query.InSpawnOrder], [Field.GatherBits].
+//   - List entities in an order that does not depend on their rows: [Query.InSpawnOrder].
 //
 // # Limits and mistakes
 //
@@ -98,5 +98,6 @@ package soa
 //	state        hash.go, snapshot.go, snapshotrows.go, restore.go, portable.go
 //	files        snapshotwrite.go, snapshotread.go, snapshotread1.go, snapshotblocks.go
 //	reflection   schema.go, field.go, fieldtree.go, fieldvalue.go, fieldbits.go, fieldlist.go, draft.go
+//	engine only  private.go
 //
 // Only the files named unsafe_* import unsafe, and each opens with the reasons why it is sound.

@@ -2,12 +2,12 @@ package soa
 
 import "reflect"
 
-// GatherBits reads a [Bool], [Int], [Uint], [Float] or [Enum] field of many entities, at a fraction of the cost of a
+// gatherBits reads a [Bool], [Int], [Uint], [Float] or [Enum] field of many entities, at a fraction of the cost of a
 // getter for each. It sets bits[i] to the value of entities[i]: a bool as 0 or 1, an integer converted to uint64,
 // and a float as its IEEE 754 bits. If that entity lacks the component, it sets bits[i] to 0 and missing[i] to true.
 //
 // Any number of jobs can call it at once. The component must not be a singleton or a [List].
-func (f Field) GatherBits(entities []Entity, bits []uint64, missing []bool) {
+func (f Field) gatherBits(entities []Entity, bits []uint64, missing []bool) {
 	c := f.f.owner
 	if f.f.kind < Bool || f.f.kind > Enum || f.f.inElement || f.detached != nil || c.singleton != nil {
 		c.fail("cannot gather %v, which is no number that each entity has one of; use its getter", f.f)
@@ -17,24 +17,24 @@ func (f Field) GatherBits(entities []Entity, bits []uint64, missing []bool) {
 	signed := f.f.typ.Kind() >= reflect.Int && f.f.typ.Kind() <= reflect.Int64
 	switch {
 	case f.f.size == 8:
-		gatherBits[uint64](f.f, entities, bits, missing)
+		gatherBitsAs[uint64](f.f, entities, bits, missing)
 	case f.f.size == 4 && signed:
-		gatherBits[int32](f.f, entities, bits, missing)
+		gatherBitsAs[int32](f.f, entities, bits, missing)
 	case f.f.size == 4:
-		gatherBits[uint32](f.f, entities, bits, missing)
+		gatherBitsAs[uint32](f.f, entities, bits, missing)
 	case f.f.size == 2 && signed:
-		gatherBits[int16](f.f, entities, bits, missing)
+		gatherBitsAs[int16](f.f, entities, bits, missing)
 	case f.f.size == 2:
-		gatherBits[uint16](f.f, entities, bits, missing)
+		gatherBitsAs[uint16](f.f, entities, bits, missing)
 	case signed:
-		gatherBits[int8](f.f, entities, bits, missing)
+		gatherBitsAs[int8](f.f, entities, bits, missing)
 	default:
-		gatherBits[uint8](f.f, entities, bits, missing)
+		gatherBitsAs[uint8](f.f, entities, bits, missing)
 	}
 }
 
-// gatherBits reads the field as a T, which has its size and its signedness.
-func gatherBits[T int8 | int16 | int32 | uint8 | uint16 | uint32 | uint64](
+// gatherBitsAs reads the field as a T, which has its size and its signedness.
+func gatherBitsAs[T int8 | int16 | int32 | uint8 | uint16 | uint32 | uint64](
 	f *field, entities []Entity, bits []uint64, missing []bool,
 ) {
 	// Nearly every read misses the cache. They overlap only in a loop that does nothing else.

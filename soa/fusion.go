@@ -6,21 +6,21 @@ import (
 	"github.com/skein/skein/jobs"
 )
 
-// Fusion runs the parallel visits of two queries as one loop. Each chunk gets the second visit straight after the
-// first, while its columns are still in the cache. It is for a scheduler.
+// A fusion runs the parallel visits of two queries as one loop. Each chunk gets the second visit straight after the
+// first, while its columns are still in the cache.
 //
 // The result is that of one [Query.Each] after the other, if each visit keeps to its own chunk.
-type Fusion struct {
+type fusion struct {
 	queries [2]*Query
 	visits  [2]func(w *jobs.Worker, c Chunk)
 	pairs   [][2]int32 // for each range of rows, its place in each query's chunks, or -1
 	body    func(w *jobs.Worker, lo, hi int)
 }
 
-// NewFusion returns the fusion of two queries. It reports false if what they declare shows that one needs the other
+// newFusion returns the fusion of two queries. It reports false if what they declare shows that one needs the other
 // to have ended: if their accesses are exclusive or the same, if the second watches for changes, or if they
 // conflict in anything but columns of their own chunks, as through a lookup or another query of either access.
-func NewFusion(first, second *Query) (*Fusion, bool) {
+func newFusion(first, second *Query) (*fusion, bool) {
 	a, b := first.Access(), second.Access()
 	if a == b || a.world == nil || a.world != b.world || a.exclusive || b.exclusive || len(second.watches) > 0 {
 		return nil, false
@@ -32,7 +32,7 @@ func NewFusion(first, second *Query) (*Fusion, bool) {
 			return nil, false
 		}
 	}
-	f := &Fusion{queries: [2]*Query{first, second}}
+	f := &fusion{queries: [2]*Query{first, second}}
 	f.body = f.visitPairs
 	return f, true
 }
@@ -56,18 +56,21 @@ func (q *Query) reachesBeyond(c *component) bool {
 }
 
 // checkFused checks a read of c in a table, by a loop inside q's visit. A loop over q itself declares nothing that
-// NewFusion could see, and yet reaches chunks that the other visit may or may not have written by then.
+// newFusion could see, and yet reaches chunks that the other visit may or may not have written by then.
 func (q *Query) checkFused(c *component, t *table) {
 	if other := q.access.fusedWith; other != nil && other.written.has(c.id) && other.matchesTable(t) {
 		c.fail("is read for other chunks while a fused system writes it; do not make this system Fusible")
 	}
 }
 
-// Each is like [Query.Each] for both queries. It must be called inside the [Access.Run] of both.
-func (f *Fusion) Each(w *jobs.Worker, visitFirst, visitSecond func(w *jobs.Worker, c Chunk)) {
+// fusedEach is the type of fusion.each.
+type fusedEach = func(w *jobs.Worker, visitFirst, visitSecond func(w *jobs.Worker, c Chunk))
+
+// each is like [Query.Each] for both queries. It must be called inside the [Access.Run] of both.
+func (f *fusion) each(w *jobs.Worker, visitFirst, visitSecond func(w *jobs.Worker, c Chunk)) {
 	first, second := f.queries[0], f.queries[1]
 	if !first.access.running.Load() || !second.access.running.Load() {
-		panic("soa: a Fusion was run outside its systems; call it inside the Access.Run of both queries")
+		panic("soa: a fusion was run outside its systems; call it inside the Access.Run of both queries")
 	}
 	f.visits = [2]func(w *jobs.Worker, c Chunk){visitFirst, visitSecond}
 	first.runParallel(func() {
@@ -98,7 +101,7 @@ func (f *Fusion) Each(w *jobs.Worker, visitFirst, visitSecond func(w *jobs.Worke
 }
 
 // pairChunks merges the queries' chunks, which are both in the order of the world's tables.
-func (f *Fusion) pairChunks() {
+func (f *fusion) pairChunks() {
 	f.pairs = f.pairs[:0]
 	var next [2]int32
 	take := func(side int, t *table, lo int) int32 {
@@ -118,7 +121,7 @@ func (f *Fusion) pairChunks() {
 	}
 }
 
-func (f *Fusion) visitPairs(w *jobs.Worker, lo, hi int) {
+func (f *fusion) visitPairs(w *jobs.Worker, lo, hi int) {
 	f.queries[0].asStrands(lo, hi, func(i int) {
 		for side, at := range f.pairs[i] {
 			if at >= 0 {

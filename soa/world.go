@@ -38,8 +38,8 @@ type World struct {
 	relations      []*relation
 	deathObservers []*Observer[Entity]
 	discardRecords []func() // one for each observer
-	hooks          private.Hooks[Entity]
-	sharedHooks
+	hooks          sharedWorld
+	worldPart
 
 	scratchEdge     edge          // for a move that has no cached edge
 	lastPlan        *spawnPlan    // the one of plans that was used last
@@ -56,9 +56,6 @@ type World struct {
 	writes          atomic.Uint64 // direct writes and Runs begun; counted in debug builds, for audits
 }
 
-// sharedHooks lets a schedule add to World.hooks.
-type sharedHooks = private.Part[private.Hooks[Entity]]
-
 // lastSerial is the serial of the latest world. No world has 0, so the zero Value belongs to none.
 var lastSerial atomic.Uint32
 
@@ -74,7 +71,7 @@ func NewWorld() *World {
 	}
 	w.hooks.Slots = w.slotCount
 	w.hooks.EntityAt = w.entityInSlot
-	w.sharedHooks = private.Share(&w.hooks)
+	w.worldPart = private.Share(&w.hooks)
 	w.lastPlan = &w.plans[0]
 	w.deferred = w.NewAccess().Commands()
 	return w

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/skein/skein/internal/platform/debug"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 )
@@ -20,7 +21,7 @@ type chunkLoop struct {
 
 // A fusion is two systems that the first runs as one loop.
 type fusion struct {
-	loops       *soa.Fusion
+	each        func(w *jobs.Worker, visitFirst, visitSecond func(w *jobs.Worker, c soa.Chunk))
 	second      *chunkLoop
 	visitSecond func(w *jobs.Worker, c soa.Chunk) // notes a panic
 	panicked    atomic.Bool                       // the second has, and the first must not get the blame
@@ -28,8 +29,10 @@ type fusion struct {
 
 // Fusible promises that the system, which must come from [Schedule.Each], needs nothing of
 // other chunks. Two such systems that follow each other then run as one loop, which streams
-// their columns through the cache once; see [soa.Fusion]. The profile gives the first the
-// time of both. Systems with conditions are not fused.
+// their columns through the cache once. The profile gives the first the time of both.
+//
+// Two systems are not fused if either has a condition or is exclusive, if the second watches
+// for changes, or if they conflict in anything but the columns of their own chunks.
 func (sys *System) Fusible() *System {
 	sys.invalidatePlans()
 	if sys.loop == nil {
@@ -51,8 +54,8 @@ func fusePairs(order []*System) {
 		if isSecond || i+1 == len(order) || !sys.canFuse() || !order[i+1].canFuse() || debug.Enabled {
 			continue
 		}
-		if loops, ok := soa.NewFusion(sys.loop.query, order[i+1].loop.query); ok {
-			f := &fusion{loops: loops, second: order[i+1].loop}
+		if each, ok := private.Of(sys.schedule.world).Fuse(sys.loop.query, order[i+1].loop.query); ok {
+			f := &fusion{each: each, second: order[i+1].loop}
 			f.visitSecond = f.visitAndNote
 			sys.loop.fused = f
 		}
@@ -88,7 +91,7 @@ func (f *fusion) run(w *jobs.Worker, visitFirst func(w *jobs.Worker, c soa.Chunk
 	second.access.Run(func() {
 		defer second.events.finish(w)
 		second.events.begin(w)
-		f.loops.Each(w, visitFirst, f.visitSecond)
+		f.each(w, visitFirst, f.visitSecond)
 	})
 	f.second.doneIn = second.schedule.epoch
 }

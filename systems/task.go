@@ -135,7 +135,7 @@ func (t *task) commit(w *jobs.Worker) {
 		return
 	}
 	defer t.failIfPanicking()
-	t.access.Commands().Sort(w)
+	t.access.Commands().SortRows(w)
 	t.access.Commands().ApplyOn(w)
 }
 

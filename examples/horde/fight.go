@@ -42,7 +42,7 @@ func (b *battle) addShooting(schedule *systems.Schedule, own side) {
 			return enemy, false
 		}
 		enemy, found = enemies.Closest(at, spatial.Filter{Radius: b.Range})
-		return enemy, found && walls.Clear(at, at.Add(enemy.Offset))
+		return enemy, found && walls.LineOfSight(at, at.Add(enemy.Offset))
 	}
 
 	var step systems.Context

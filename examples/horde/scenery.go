@@ -34,7 +34,7 @@ func newArt(store *asset.Store) (a art) {
 		speck := gfx.Materials.MustAdd(store, name("speck"), &gfx.Material{Color: livery.Scale(0.6)})
 		a.archers[own] = gfx.Models.MustAdd(store, name("archer"), &gfx.Model{
 			Parts: []gfx.Part{{Mesh: near, Material: cloth}},
-			Levels: []gfx.Level{
+			Levels: []gfx.DetailLevel{
 				{Below: 28, Parts: []gfx.Part{{Mesh: far, Material: cloth}}},
 				{Below: 5, Parts: []gfx.Part{{Mesh: gfx.Speck, Material: speck}}},
 			},

@@ -1,7 +1,10 @@
-// Package private lets the engine's own packages reach parts of soa, profiler and scene that are not public.
+// Package private lets the engine's own packages reach parts of one another that are not public.
 //
 // A public type embeds a [Part] under an unexported name. That gives it no exported field or method, so only a package
 // that may import this one can get at the value, with [Of].
+//
+// Shared data has its type here. A package that shares methods declares them in its own private.go, on an unexported
+// type, so that calls are direct and need no type parameters.
 package private
 
 // Part points to what a public type shares.
@@ -34,6 +37,13 @@ type Hooks[E any] struct {
 	// The world sets these two, for a scan that lasts several steps: rows move meanwhile, but an entity keeps its slot.
 	Slots    func() int                      // how many there are, free ones included
 	EntityAt func(slot int) (e E, used bool) // any slot may be asked for
+}
+
+// AssetKind is what an asset.Kind shares with the package that declares it.
+type AssetKind struct {
+	// Labels says that the kind's references are only names, like those of animation clips. No store holds values for
+	// them, so any text is a name, and none is ever loaded or missing. Set it before the kind is first used.
+	Labels bool
 }
 
 // Saving is what a scene.Manager shares with the editor. F is soa.Field, which cannot be imported here.

@@ -119,7 +119,7 @@ func TestOwnSleepIsNoBusyMachine(t *testing.T) {
 	simtest.Equal(
 		t,
 		"whether each is too busy",
-		[]bool{busy.Warning() != "", sleepy.Warning() != ""},
+		[]bool{busy.ContentionWarning() != "", sleepy.ContentionWarning() != ""},
 		[]bool{true, false},
 	)
 

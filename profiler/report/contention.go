@@ -28,8 +28,8 @@ func contentionOf(c profiler.Contention) Contention {
 	}
 }
 
-// Warning returns a sentence if the machine was too busy for a verdict, and otherwise "".
-func (r *Report) Warning() string {
+// ContentionWarning returns a sentence if the machine was too busy for a verdict, and otherwise "".
+func (r *Report) ContentionWarning() string {
 	if !r.Contention.TooBusy {
 		return ""
 	}

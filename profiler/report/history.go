@@ -23,7 +23,7 @@ type Period struct {
 func historyOf(c *profiler.Capture) (history []Period) {
 	for _, p := range c.Periods {
 		history = append(history, Period{
-			FirstFrame: p.First,
+			FirstFrame: p.FirstFrame,
 			Frames:     p.Frames,
 			Steps:      p.Steps,
 			Clamped:    p.Clamped,

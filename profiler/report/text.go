@@ -68,7 +68,7 @@ func (r *Report) textHead(p *page) {
 
 // summary is what a reader should know first.
 func (r *Report) summary() string {
-	return strings.TrimSpace(r.Warning() + " " + r.lead() + " " + r.verdict())
+	return strings.TrimSpace(r.ContentionWarning() + " " + r.lead() + " " + r.verdict())
 }
 
 func (t Times) cells() []string {

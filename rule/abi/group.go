@@ -1,7 +1,5 @@
 package abi
 
-import "unsafe"
-
 // GroupLanes is the most entities that a [Group] has.
 const GroupLanes = 16
 
@@ -51,10 +49,4 @@ type Batch struct {
 type Rank struct {
 	Number [GroupLanes]int32 // negative for a lane that has no more
 	Offset [3][GroupLanes]float32
-}
-
-// Hints tell an index about the kernel that it finds candidates for. They change no result.
-type Hints struct {
-	Columns []unsafe.Pointer // those of 4 bytes a number that it reads of its neighbours
-	Cost    int              // see [Program]
 }

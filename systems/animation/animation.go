@@ -33,7 +33,7 @@ func install(s *systems.Schedule, _ struct{}) (Animation, error) {
 		playbacks, dt := column.In(c), ctx.Dt()
 		for i := range playbacks {
 			p := &playbacks[i]
-			p.Time += float64(float32(p.Pace() * dt))
+			p.Time += float64(float32(p.EffectiveSpeed() * dt))
 			if p.Fade.Rate != 0 {
 				p.Fade.advance(dt)
 			}

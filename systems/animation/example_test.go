@@ -33,7 +33,7 @@ func Example() {
 
 	model := gfx.Models.MustAdd(store, "signpost", &gfx.Model{
 		Parts:  []gfx.Part{{Mesh: gfx.Meshes.MustAdd(store, "signpost", mesh)}},
-		Levels: []gfx.Level{{Below: 3, Parts: []gfx.Part{{Mesh: gfx.Speck}}}},
+		Levels: []gfx.DetailLevel{{Below: 3, Parts: []gfx.Part{{Mesh: gfx.Speck}}}},
 	})
 
 	a := animation.Module.Use(schedule)

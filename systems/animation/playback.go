@@ -32,8 +32,8 @@ type Fade struct {
 	Once   bool
 }
 
-// Pace returns how far Time moves in a second, given Speed and Paused.
-func (p *Playback) Pace() float32 {
+// EffectiveSpeed returns how far Time moves in a second, given Speed and Paused.
+func (p *Playback) EffectiveSpeed() float32 {
 	switch {
 	case p.Paused:
 		return 0
@@ -59,7 +59,7 @@ func (p *Playback) start(clip asset.Ref[gfx.Clip], once bool, fadeSeconds float3
 		return
 	}
 	old := p.Fade
-	leaving := Fade{Time: p.Time, Clip: p.Clip, Speed: p.Pace(), Weight: 1, Once: p.Once}
+	leaving := Fade{Time: p.Time, Clip: p.Clip, Speed: p.EffectiveSpeed(), Weight: 1, Once: p.Once}
 	p.Time = 0
 	switch {
 	case old.Weight > 0 && old.Clip == clip && !old.Once && !once:

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/skein/skein/internal/grid/tree"
 	"github.com/skein/skein/internal/grow"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/rule/abi"
 	"github.com/skein/skein/soa"
@@ -25,7 +27,7 @@ type search struct {
 	outputs    []*column
 	out        transfer         // of those
 	inputs     []unsafe.Pointer // by column: the sorted copy, or nil for an output
-	hints      abi.Hints
+	hints      tree.Hints
 	visitBlock func(ctx systems.Context, b *nearby.Block)
 }
 
@@ -173,7 +175,7 @@ func (s *set) copySorted(w *jobs.Worker, inputs []unsafe.Pointer) {
 }
 
 func (s *set) gatherRange(_ *jobs.Worker, lo, hi int) {
-	s.in.gather(s.sorted, s.index.Places(), lo, hi)
+	s.in.gather(s.sorted, private.Of(s.index).Places(), lo, hi)
 }
 
 // runBlock packs the results of a block's groups one after another, so the lanes past the end of one do no harm.
@@ -187,7 +189,8 @@ func (s *search) runBlock(ctx systems.Context, block *nearby.Block) {
 		}
 	}
 	ws.places = ws.places[:0]
-	for search := range block.Searches(&s.hints) {
+	index := private.Of(own.index)
+	for search := range index.Searches(block, &s.hints) {
 		ws.frame.Search = search
 		p.zone.Begin(ctx.Lane())
 		row, ok := p.program.Run(&ws.frame, len(search.Groups)*abi.GroupLanes)
@@ -197,7 +200,7 @@ func (s *search) runBlock(ctx systems.Context, block *nearby.Block) {
 			p.fail(block.Index(), own.index.Entity(number), ws.frame.Fault)
 			return
 		}
-		places := own.index.Places()
+		places := index.Places()
 		for i := range search.Groups {
 			group := &search.Groups[i]
 			ws.places = append(ws.places, places[group.First:][:group.Len]...)

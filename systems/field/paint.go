@@ -16,9 +16,9 @@ func (v *View) Fill(value float32) {
 }
 
 // FillBox sets the cells that overlap the box between two corners.
-func (v *View) FillBox(low, high vec.Vec3, value float32) {
+func (v *View) FillBox(lo, hi vec.Vec3, value float32) {
 	v.mustBeWhole()
-	for index := range v.Overlapping(low, high) {
+	for index := range v.Overlapping(lo, hi) {
 		v.Values[index] = value
 	}
 }
@@ -37,15 +37,15 @@ func (v *View) FillSphere(center vec.Vec3, radius, value float32) {
 // Overlapping yields the index of each cell that overlaps the box between two corners, with the offset from the
 // box's centre to the cell's. That is 0 on a flat axis. A cell that only touches the box is left out, but a box with no
 // thickness has the cells that its points are in. Across the seams of a periodic lattice, a cell may come twice.
-func (l Lattice) Overlapping(low, high vec.Vec3) iter.Seq2[int32, vec.Vec3] {
-	return func(yield func(int32, vec.Vec3) bool) { l.overlapping(low, high, yield) }
+func (l Lattice) Overlapping(lo, hi vec.Vec3) iter.Seq2[int32, vec.Vec3] {
+	return func(yield func(int32, vec.Vec3) bool) { l.overlapping(lo, hi, yield) }
 }
 
-func (l Lattice) overlapping(low, high vec.Vec3, yield func(int32, vec.Vec3) bool) {
+func (l Lattice) overlapping(lo, hi vec.Vec3, yield func(int32, vec.Vec3) bool) {
 	n := l.counts()
-	xs := l.span(low.X-l.Origin.X, high.X-l.Origin.X, n.X)
-	ys := l.span(low.Y-l.Origin.Y, high.Y-l.Origin.Y, n.Y)
-	zs := l.span(low.Z-l.Origin.Z, high.Z-l.Origin.Z, n.Z)
+	xs := l.span(lo.X-l.Origin.X, hi.X-l.Origin.X, n.X)
+	ys := l.span(lo.Y-l.Origin.Y, hi.Y-l.Origin.Y, n.Y)
+	zs := l.span(lo.Z-l.Origin.Z, hi.Z-l.Origin.Z, n.Z)
 	for k := range zs.length {
 		z, offsetZ := zs.at(k)
 		for j := range ys.length {
@@ -67,17 +67,17 @@ type span struct {
 	offset, side  float32 // from the interval's middle to the centre of the first cell, and on to each next
 }
 
-func (l Lattice) span(low, high float32, count int32) span {
+func (l Lattice) span(lo, hi float32, count int32) span {
 	if count == 1 {
 		return span{length: 1, count: 1}
 	}
 	side, period := l.side(), float32(count)
-	if high-low > math.MaxFloat32 { // it has no middle
-		low, high = l.finite(low, high, period)
+	if hi-lo > math.MaxFloat32 { // it has no middle
+		lo, hi = l.finite(lo, hi, period)
 	}
-	first := vec.Floor(low / side)
-	end := max(-vec.Floor(-high/side), first+1)
-	mid := float32((low + high) / 2)
+	first := vec.Floor(lo / side)
+	end := max(-vec.Floor(-hi/side), first+1)
+	mid := float32((lo + hi) / 2)
 	if l.Periodic {
 		// Each cell's copy that is nearest to the middle lies within this.
 		first = max(first, vec.Floor(mid/side)-period)
@@ -86,7 +86,7 @@ func (l Lattice) span(low, high float32, count int32) span {
 		first = max(first, 0)
 		end = min(end, period)
 	}
-	if !(first < end && low <= high) { // NaN overlaps nothing
+	if !(first < end && lo <= hi) { // NaN overlaps nothing
 		return span{}
 	}
 	return span{
@@ -99,12 +99,12 @@ func (l Lattice) span(low, high float32, count int32) span {
 }
 
 // finite returns an interval that overlaps the same cells as an endless one.
-func (l Lattice) finite(low, high, period float32) (from, to float32) {
+func (l Lattice) finite(lo, hi, period float32) (from, to float32) {
 	length := float32(period * l.side())
 	if l.Periodic {
 		return 0, length
 	}
-	return max(low, -length), min(high, 2*length)
+	return max(lo, -length), min(hi, 2*length)
 }
 
 func (s span) at(i int32) (cell int32, offset float32) {

@@ -26,7 +26,7 @@ func (f *Flock) showGrid(v *visibility.Visibility) {
 		}
 		list.Box(corners, cellColor)
 		for axis, side := range size.sides() {
-			for wall := range f.steering.index.Walls(axis) {
+			for wall := range f.steering.index.CellBoundaries(axis) {
 				if wall > 0 && wall < side {
 					at := corners[1<<axis].Scale(wall / side)
 					list.Line(at, at.Add(corners[1<<((axis+1)%3)]), cellColor)

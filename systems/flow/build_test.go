@@ -203,8 +203,8 @@ func TestClearAgreesWithATestOfEveryCell(t *testing.T) {
 				}
 			}
 			a, b := r.centerOf(random.IntN(r.Len())), r.centerOf(random.IntN(r.Len()))
-			simtest.Equal(t, "sight the other way", view.Clear(b, a), view.Clear(a, b))
-			if view.Clear(from, to) != want {
+			simtest.Equal(t, "sight the other way", view.LineOfSight(b, a), view.LineOfSight(a, b))
+			if view.LineOfSight(from, to) != want {
 				t.Errorf("seed %d: whether %v sees %v should be %v", seed, from, to, want)
 			}
 		}

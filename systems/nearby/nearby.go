@@ -5,6 +5,7 @@ import (
 
 	"github.com/skein/skein/internal/grid/index"
 	"github.com/skein/skein/internal/grid/tree"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/spatial"
@@ -43,6 +44,8 @@ func (c Config) reordering() index.Reordering {
 // Index finds the neighbours among the entities of a query. It numbers them from 0, anew
 // at each [Index.Build].
 type Index struct {
+	indexPart
+
 	entities *index.Index
 	tree     *tree.Tree // that of entities
 	query    *soa.Query
@@ -69,6 +72,7 @@ type Index struct {
 // The query must not filter by sparse components or by changes.
 func New(q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], config Config) *Index {
 	x := &Index{tree: tree.New(tree.Config{Owner: "nearby", Period: config.Period}), query: q}
+	x.indexPart = private.Share((*sharedIndex)(x))
 	x.entities = index.New(x.tree, q, position, config.reordering())
 	x.sweep = tree.NewSweep(x.tree, func(b *Block) *tree.Cursor[spatial.Neighbours] { return &b.cursor })
 	x.copyAll = x.copyRange
@@ -146,15 +150,12 @@ func (x *Index) Row(i int) soa.Row { return x.entities.Row(x.tree.Refs[i]) }
 // SetPeriod changes [Config.Period], as for a box that grows. Call it before a build.
 func (x *Index) SetPeriod(period vec.Vec3) { x.tree.SetPeriod(period) }
 
-// Walls yields where the cells of the last build meet along an axis, from 0 to 2, for drawing them.
-func (x *Index) Walls(axis int) iter.Seq[float32] { return x.tree.Walls(axis) }
+// CellBoundaries yields the coordinates at which the cells of the last build meet along an axis, where 0 is X, 1 is Y
+// and 2 is Z. It is for drawing the index.
+func (x *Index) CellBoundaries(axis int) iter.Seq[float32] { return x.tree.Walls(axis) }
 
 // Query returns the query that the index was made for.
 func (x *Index) Query() *soa.Query { return x.query }
-
-// Places returns the row of each entity of the last build, by its number, as a [soa.Gatherer] takes them. Do not
-// modify the slice, or keep it past the next build.
-func (x *Index) Places() []soa.Place { return x.entities.Places() }
 
 // SetLayers puts each entity of the last build in a layer from 0 to 31, such as its team, for
 // searches that ignore some. It calls layerOf in parallel, with each entity's number.

@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	"github.com/skein/skein/internal/grid/tree"
-	"github.com/skein/skein/rule/abi"
 	"github.com/skein/skein/spatial"
 	"github.com/skein/skein/systems"
 )
@@ -79,12 +78,6 @@ func (b *Block) Index() int { return b.cursor.Block() }
 
 // Neighbours yields the number of each entity of the block, with all the entities that it finds.
 func (b *Block) Neighbours() iter.Seq2[int, *spatial.Neighbours] { return b.cursor.List(false) }
-
-// Searches yields the block's entities in groups, with all that may be their neighbours. That suits vector kernels,
-// and is how package compiled runs rules.
-func (b *Block) Searches(hints *abi.Hints) iter.Seq[*abi.Search] {
-	return func(yield func(*abi.Search) bool) { b.cursor.Searches(hints, yield) }
-}
 
 // Pairs is like [Block.Neighbours] but lists only neighbours with a higher number, so
 // that over all blocks each pair comes once. It is not for the nearest, or for another set.

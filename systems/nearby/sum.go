@@ -1,19 +1,17 @@
 package nearby
 
-import "github.com/skein/skein/internal/grow"
-
-// Number is what a [Sum] can add up.
-type Number interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~float32 | ~float64
-}
+import (
+	"github.com/skein/skein/internal/grow"
+	"github.com/skein/skein/rule"
+)
 
 // Sum is a total over the passes since the last build, such as an energy. It adds within each block
 // and then block by block, so it has the same bits on any workers. For another kind of total,
 // keep a value for each of [Index.Blocks].
-type Sum[T Number] struct{ byBlock []T }
+type Sum[T rule.Number] struct{ byBlock []T }
 
 // NewSum returns a sum that each build of x sets to zero.
-func NewSum[T Number](x *Index) *Sum[T] {
+func NewSum[T rule.Number](x *Index) *Sum[T] {
 	s := new(Sum[T])
 	x.resets = append(x.resets, func(blocks int) {
 		s.byBlock = grow.Scratch(s.byBlock, blocks)

@@ -10,10 +10,12 @@ import (
 const (
 	Remember  = "transform.remember"  // first in a step: keeps the poses to blend from
 	Sync      = "transform.sync"      // late in a step, before Propagate: applies the commands so far
-	Orphans   = "transform.orphans"   // straight after Sync: keeps the children of dead parents in place
 	Propagate = "transform.propagate" // last in a step, after its commands: makes the matrices
 	Blend     = "transform.blend"     // first in a frame: makes the poses to draw
 )
+
+// orphansSystem runs straight after Sync, and keeps the children of dead parents in place.
+const orphansSystem = "transform.orphans"
 
 // Poses is the components that place an entity, beyond its position. An entity with a
 // parent has its position, rotation and scale in the parent's space.
@@ -74,7 +76,7 @@ func installPlacing(s *systems.Schedule, _ struct{}) (Poses, error) {
 		if phase != systems.Fixed {
 			suffix = " (" + phase.String() + ")"
 		}
-		s.Sync(Sync+suffix).In(phase).Late().Then(Orphans+suffix, p.releaseOrphans)
+		s.Sync(Sync+suffix).In(phase).Late().Then(orphansSystem+suffix, p.releaseOrphans)
 		addPropagation(s, p, Propagate+suffix).In(phase).Late()
 	}
 	addBlending(s, p)

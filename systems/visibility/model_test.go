@@ -99,7 +99,7 @@ func TestLevelsFollowTheSizeOnTheScreen(t *testing.T) {
 	models := []asset.Ref[gfx.Model]{
 		gfx.Models.MustAdd(s.Assets(), "fine", &gfx.Model{
 			Parts: []gfx.Part{{Mesh: gfx.Sphere}, {Mesh: gfx.Plane}},
-			Levels: []gfx.Level{
+			Levels: []gfx.DetailLevel{
 				{Below: 9, Parts: []gfx.Part{{Mesh: gfx.Cube}}},
 				{Below: 4, Parts: []gfx.Part{{Mesh: gfx.Speck}}},
 				{Below: 2},
@@ -199,8 +199,8 @@ func TestPosesRunEvenlyBetweenSteps(t *testing.T) {
 			}
 			seconds := float64(quarter) / 4 / 60
 			pose := s.shoot(steps, float32(quarter%4)/4)[e][0].pose
-			wrong := math.Abs(pose.Time-2*seconds) + math.Abs(float64(pose.Fade)-max(0, 1-seconds/0.06))
-			if pose.Fade > 0 {
+			wrong := math.Abs(pose.Time-2*seconds) + math.Abs(float64(pose.FromWeight)-max(0, 1-seconds/0.06))
+			if pose.FromWeight > 0 {
 				wrong += math.Abs(pose.FromTime - 7 - 2*seconds)
 				simtest.Equal(t, "the old clip", pose.From, walk)
 			}

@@ -38,7 +38,7 @@ func stagger(e soa.Entity) float64 {
 
 // play sets the pose of an entity that has a playback.
 func (c *clock) play(pose *gfx.Pose, p *animation.Playback, e soa.Entity) {
-	*pose = gfx.Pose{Clip: p.Clip, Time: p.Time - float64(c.back*p.Pace()), Once: p.Once}
+	*pose = gfx.Pose{Clip: p.Clip, Time: p.Time - float64(c.back*p.EffectiveSpeed()), Once: p.Once}
 	if p.Stagger && !p.Once {
 		pose.Time += stagger(e)
 	}
@@ -47,7 +47,7 @@ func (c *clock) play(pose *gfx.Pose, p *animation.Playback, e soa.Entity) {
 		pose.From = fade.Clip
 		pose.FromTime = fade.Time - float64(c.back*fade.Speed)
 		pose.FromOnce = fade.Once
-		pose.Fade = vec.Min(weight, 1)
+		pose.FromWeight = vec.Min(weight, 1)
 		if p.Stagger && !fade.Once {
 			pose.FromTime += stagger(e)
 		}

@@ -13,7 +13,10 @@ import (
 )
 
 // Reader reads the number by which a field colours an entity.
-type Reader struct{ field field }
+type Reader struct {
+	world *soa.World
+	field field
+}
 
 // NewReader returns a reader of the field with a name, as [New] understands it.
 func NewReader(world *soa.World, name string) (*Reader, error) {
@@ -21,7 +24,7 @@ func NewReader(world *soa.World, name string) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{field: f}, nil
+	return &Reader{world: world, field: f}, nil
 }
 
 // Names returns the fields that are offered to users.
@@ -40,9 +43,9 @@ func (r *Reader) Values(entities []soa.Entity) []float64 {
 	f := &r.field
 	switch {
 	case len(f.parts) > 1:
-		return lengths(f.parts, entities)
+		return lengths(r.world, f.parts, entities)
 	case !f.isTag() && !f.isWhole():
-		return vector.GatherFloats(f.parts[0], entities)
+		return vector.GatherFloats(r.world, f.parts[0], entities)
 	}
 	values := make([]float64, len(entities))
 	for i, e := range entities {
@@ -55,10 +58,10 @@ func (r *Reader) Values(entities []soa.Entity) []float64 {
 }
 
 // lengths returns that of each entity's vector, given the fields of its coordinates.
-func lengths(coordinates []soa.Field, entities []soa.Entity) []float64 {
+func lengths(world *soa.World, coordinates []soa.Field, entities []soa.Entity) []float64 {
 	values := make([]float64, len(entities))
 	for _, coordinate := range coordinates {
-		for i, x := range vector.GatherFloats(coordinate, entities) {
+		for i, x := range vector.GatherFloats(world, coordinate, entities) {
 			values[i] += x * x
 		}
 	}

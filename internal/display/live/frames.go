@@ -59,9 +59,8 @@ func (m *Monitor) copyFrames(from int) frameUpdate {
 	capture := &update.Capture
 	m.profiler.Peek(capture, 0) // to learn how many frames there have been
 	m.profiler.Peek(capture, min(max(0, capture.Frames-from), shownFrames))
-	timeline := *private.Of(m.profiler)
 	for i := range capture.Recent {
-		capture.Recent[i].Slices = timeline(capture.Recent[i].Number)
+		capture.Recent[i].Slices = private.Of(m.profiler).Timeline(capture.Recent[i].Number)
 	}
 	return update
 }

@@ -101,7 +101,7 @@ func (m *Monitor) takeSample(field string) (s sample) {
 		s.ids[i] = idOf(m.world, e)
 	}
 	for _, axis := range position.Axes() {
-		s.axes = append(s.axes, vector.GatherFloats(axis, s.entities))
+		s.axes = append(s.axes, vector.GatherFloats(m.world, axis, s.entities))
 	}
 	placeChildren(m.world, s.entities, s.axes)
 	if s.color != nil {

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/skein/skein/internal/kernel"
 	"github.com/skein/skein/internal/kernel/grid"
@@ -23,8 +24,14 @@ type grouper struct {
 	out     int         // how many points of the block are in groups so far
 }
 
+// Hints tell a tree about the kernel that it finds candidates for. They change no result.
+type Hints struct {
+	Columns []unsafe.Pointer // those of 4 bytes a number that it reads of its neighbours
+	Cost    int              // see [abi.Program]
+}
+
 // Searches yields the groups of the block with all that may be their neighbours: usually all of them at once.
-func (l *lister) Searches(hints *abi.Hints, yield func(*abi.Search) bool) {
+func (l *lister) Searches(hints *Hints, yield func(*abi.Search) bool) {
 	copy(l.candidates.shortlist.pairing.Prefetched[3:], hints.Columns)
 	groups := l.beginBlock(hints.Cost)
 	l.aimSearch()

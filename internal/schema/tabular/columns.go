@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skein/skein/internal/format/table"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/internal/schema/vector"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
@@ -161,7 +162,9 @@ func (x *Export) addField(f field) {
 	for x.has(column.Name) {
 		column.Name += valueSuffix
 	}
-	gather := func(entities []soa.Entity, into table.Values) { f.GatherBits(entities, into.Bits, into.Missing) }
+	gather := func(entities []soa.Entity, into table.Values) {
+		private.Of(x.schedule.World()).GatherBits(f.Field, entities, into.Bits, into.Missing)
+	}
 	switch kind := f.Kind(); {
 	case f.isTag():
 		column = table.Column{Name: column.Name, Type: table.Bool}
