@@ -38,7 +38,7 @@ type Recipe[P any] struct {
 	// Entities is the default count, 50,000 unless given.
 	Entities int
 
-	// Dt is the default of [Config.Dt].
+	// Dt is the seconds that a fixed step simulates, unless [Config.Dt] is set. With neither, a step is 1/Rate.
 	Dt float64
 
 	// BytesPerEntity is about how much memory an entity needs in all, 64 unless given.
@@ -104,7 +104,7 @@ func (s *Scenario) Description() string { return s.description }
 // Entities returns the default number of entities.
 func (s *Scenario) Entities() int { return s.entities }
 
-// BytesPerEntity returns about how much memory an entity needs.
+// BytesPerEntity returns about how much memory an entity needs: [Recipe.BytesPerEntity], or its default.
 func (s *Scenario) BytesPerEntity() int { return s.bytesPerEntity }
 
 // Setting is one parameter of a scenario.

@@ -22,7 +22,9 @@ type Options struct {
 
 	// Resume goes on from a snapshot, which brings its own entities, settings and seed.
 	// Set and NewSeed make the run differ from there on.
-	Resume  *SavedRun
+	Resume *SavedRun
+
+	// NewSeed, if it is set, replaces the seed of the run that is resumed. A new run takes its seed from the [Config].
 	NewSeed *uint64
 }
 

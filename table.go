@@ -50,7 +50,8 @@ func (t *Table) Vec3s(prefix string) vec.Vec3s {
 	return vec.Vec3s{X: axis("x"), Y: axis("y"), Z: axis("z")}
 }
 
-// Box returns the corners of the box that an XYZ file or a LAMMPS dump states, if it is rectangular.
+// Box returns the lowest and the highest corner of the simulation box that an XYZ file or a LAMMPS dump states. It
+// reports false if the file states none, or one that is not rectangular.
 func (t *Table) Box() (lo, hi vec.Vec3, ok bool) {
 	corner := func(c [3]float64) vec.Vec3 { return vec.Vec3{X: float32(c[0]), Y: float32(c[1]), Z: float32(c[2])} }
 	lo, hi = corner(t.file.Box.Lo), corner(t.file.Box.Hi)
@@ -125,9 +126,12 @@ func (s *Stage) CanDump() bool {
 // and vz of [Stage.Movers], or if there are none the x, y and z of what has a position.
 func (s *Stage) Dump(w io.Writer) error { return s.WriteTable(w, "") }
 
-// WriteTable writes components or fields, such as "position", "cell.age" or "all", with a row for each entity that
-// has the first. With none it writes those of [Stage.Dump]. The file's name gives the format: ".parquet", ".xyz",
-// ".gz" for gzipped CSV, and otherwise CSV.
+// WriteTable writes the entities as a table. Each column names a component or a field, such as "position" or
+// "cell.age", or is "all". There is a row for each entity that has the first. With no columns it writes those of
+// [Stage.Dump]. Call it between frames.
+//
+// The name is that of the file, and only chooses the format: it ends in ".parquet", ".xyz" or ".gz" for gzipped CSV,
+// and otherwise means CSV.
 func (s *Stage) WriteTable(w io.Writer, name string, columns ...string) (err error) {
 	kind := tablefile.KindOf(name)
 	if s.dump != nil && len(columns) == 0 {

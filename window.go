@@ -126,9 +126,12 @@ func (a *App) Screenshot(width, height int) (picture *image.NRGBA, err error) {
 	return a.screen.Image(), nil
 }
 
-// HoldView makes screenshots the frames of a movie, whose view holds still, until it is given nil. That matters only
-// to a world with no camera, where each screenshot otherwise frames all that there is. A zero view is fitted, with
-// a margin, to the next screenshot that has anything to show. A window's own frames are not held.
+// HoldView makes every later screenshot use one view, so that the frames of a movie hold still. It matters only to a
+// world with no camera, where each screenshot is otherwise fitted to the entities as they are then. Call it between
+// frames, and with nil to stop. A window's own frames are not affected.
+//
+// The App keeps the pointer. If it points to a zero view, the next screenshot that has anything to show fills that in,
+// with a margin round the entities.
 func (a *App) HoldView(view *gfx.View) { a.heldView = view }
 
 // drawStill draws a frame in which no time passes.

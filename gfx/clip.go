@@ -23,14 +23,14 @@ func newClipKind() *asset.Kind[Clip] {
 
 // Clip is one motion of a [Skeleton], such as a walk. It lasts until its last key.
 type Clip struct {
-	Name   string
+	Name   string // as given to Clips.Named
 	Tracks []Track
 }
 
 // Track is the key frames of one joint. Each list of values is either empty, which leaves that part of the joint
 // alone, or has a value for each time. Before the first key and after the last, the joint holds still.
 type Track struct {
-	Joint         int
+	Joint         int // its index among the joints given to [NewSkeleton]
 	Interpolation Interpolation
 	Times         []float32 // in seconds, from 0 up
 	Positions     []vec.Vec3

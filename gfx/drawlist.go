@@ -27,7 +27,8 @@ type DrawList struct {
 	// Live says that the list goes to a window, so that someone is there to hear sounds.
 	Live bool
 
-	// Identify asks for [Run.Entities], which colouring by a field needs.
+	// Identify is set by whoever will draw the list, to ask those who fill it for [Run.Entities]. Colouring by a field
+	// needs that.
 	Identify bool
 }
 

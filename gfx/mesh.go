@@ -47,9 +47,9 @@ type Mesh struct {
 	Vertices []Vertex
 	Indices  []uint32
 	Topology Topology
-	Colored  bool // the vertices' colours multiply the material's
-	Facing   Facing
-	TwoSided bool // its back faces are drawn, whatever the material says
+	Colored  bool   // the vertices' colours multiply the material's
+	Facing   Facing // which way its front looks
+	TwoSided bool   // its back faces are drawn, whatever the material says
 
 	// Origin is added to each vertex's position, after any skinning. With it, a mesh that lies far from its entity, as
 	// in the coordinates of a survey, keeps detail that a float32 could not hold there.

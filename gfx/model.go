@@ -42,10 +42,10 @@ type Part struct {
 	Material asset.Ref[Material]
 }
 
-// DetailLevel is a level of detail. An entity draws the last of its model's levels that it is small enough for, in place of
-// the model's parts.
+// DetailLevel is a level of detail: what a [Model] draws in place of its parts when it is small on the screen. An
+// entity draws the last of its model's levels that it is small enough for.
 type DetailLevel struct {
-	Below float32 // the diameter of the entity's bounding sphere on the screen, in pixels
+	Below float32 // it applies when the entity's bounding sphere is fewer pixels across than this
 	Parts []Part  // with none, the entity is not drawn
 }
 

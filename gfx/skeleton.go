@@ -32,7 +32,8 @@ type Joint struct {
 }
 
 // Skeleton is a tree of joints with its clips, baked into a table of matrices. Playing a clip then costs nothing for
-// each joint, so a crowd that shares a mesh is one draw call. Any number of meshes can share a skeleton.
+// each joint, so a crowd that shares a mesh is one draw call. Any number of meshes can share a skeleton. It never
+// changes once it is made, so any goroutine may use it.
 type Skeleton struct {
 	frames
 	names []asset.Ref[Clip] // of the baked clips
@@ -225,8 +226,8 @@ func (s *Skeleton) Matrix(p Pose, joint int) vec.Affine {
 
 // Pose is a moment of one clip, which may be blended with a moment of another. The zero value is the rest pose.
 type Pose struct {
-	Time, FromTime float64 // in seconds
-	Clip, From     asset.Ref[Clip]
-	FromWeight     float32 // the share of From, from 0 to 1
-	Once, FromOnce bool    // beyond its ends the clip holds still, and does not repeat
+	Time, FromTime float64         // in seconds, into Clip and into From
+	Clip, From     asset.Ref[Clip] // the clip that plays, and the one that is fading out
+	FromWeight     float32         // the share of From, from 0 to 1
+	Once, FromOnce bool            // beyond its ends the clip holds still, and does not repeat
 }

@@ -28,7 +28,8 @@ type Scanner[T ~int | ~int32 | ~int64 | ~uint32 | ~uint64] struct {
 	sum, scan func(w *Worker, lo, hi int) // bound once, so that Run does not allocate
 }
 
-// Run replaces each value with the sum of those before it, and returns the sum of all.
+// Run replaces each value with the sum of those before it, in parallel on w's pool, and returns the sum of all. So the
+// sizes 3, 1, 2 become the offsets 0, 3, 4, and the total is 6.
 func (s *Scanner[T]) Run(w *Worker, values []T) (total T) {
 	if s.sum == nil {
 		s.sum, s.scan = s.sumBlocks, s.scanBlocks

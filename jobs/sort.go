@@ -6,7 +6,8 @@ import (
 	"github.com/skein/skein/internal/grow"
 )
 
-// Keyed is an item for a [Sorter]: a key, and typically the index of what it is the key of.
+// Keyed is an item for a [Sorter]. Items are sorted by Key, and Value goes along; it is typically an index into the
+// caller's own data.
 type Keyed struct{ Key, Value uint32 }
 
 // Sorter sorts by key in parallel. The sort is stable, so it has one result on any number of workers.
@@ -30,7 +31,7 @@ type digitCounts struct {
 	union uint32                 // of the keys' bits
 }
 
-// Sort sorts up to 2³² − 1 items.
+// Sort puts up to 2³² − 1 items in ascending order of their keys, in place and in parallel on w's pool.
 func (s *Sorter) Sort(w *Worker, items []Keyed) {
 	if len(items) < 2 {
 		return

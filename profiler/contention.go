@@ -21,9 +21,10 @@ const (
 	longestPause    = 50 * time.Microsecond
 )
 
-// Contention says how much of their time workers really had a processor.
+// Contention says how much of the time in which workers were awake they spent without a processor, as when other
+// programs keep the machine busy. Each duration is a sum over all workers.
 type Contention struct {
-	Measured time.Duration `json:"measured"` // their time awake, in the stretches that were measured
+	Measured time.Duration `json:"measured"` // their time awake, as far as it was measured
 	Lost     time.Duration `json:"lost"`     // the part of that without a processor
 
 	// Blocked is the part of Lost in stretches where some thread slept and none was preempted. That is the program's
@@ -31,7 +32,7 @@ type Contention struct {
 	Blocked time.Duration `json:"blocked,omitempty"`
 }
 
-// LostShare returns Lost over Measured, or 0.
+// LostShare returns Lost divided by Measured, from 0 to 1. It is 0 if nothing was measured.
 func (c Contention) LostShare() float64 { return float64(c.Lost) / float64(max(1, c.Measured)) }
 
 // TooBusy reports whether so much went to other programs that the timings deserve no verdict.
@@ -40,7 +41,7 @@ func (c Contention) TooBusy() bool {
 	return c.Measured >= enough && float64(c.Lost-c.Blocked) > cputime.BusyShare*float64(c.Measured)
 }
 
-// Since returns what has been added since an earlier value.
+// Since returns the contention between an earlier reading of the same profiler and this one.
 func (c Contention) Since(earlier Contention) Contention {
 	return Contention{
 		Measured: c.Measured - earlier.Measured,

@@ -17,7 +17,9 @@ type path struct {
 	next  *path // the zone's with another outer observer
 }
 
-// Innermost returns the observer for a job that is spawned now on a lane: z, with the zones that are open inside it.
+// Innermost is called by package jobs, like [Zone.BeginJob], and programs have no use for it. It returns the observer
+// for a job that is spawned now on a lane: z, with the zones that are open inside it. A worker that steals the job then
+// opens those too.
 func (z *Zone) Innermost(lane int) jobs.Observer { return z.extend(z, lane) }
 
 func (p *path) Innermost(lane int) jobs.Observer { return p.zone.extend(p, lane) }

@@ -11,10 +11,10 @@ type Period struct {
 	FirstFrame int           `json:"first"` // the number of its first frame
 	Frames     int           `json:"frames"`
 	Steps      int           `json:"steps"`
-	Clamped    int           `json:"clamped,omitempty"`
-	Work       time.Duration `json:"work"`    // in all
-	Longest    time.Duration `json:"longest"` // of one frame
-	Lost       time.Duration `json:"lost,omitempty"`
+	Clamped    int           `json:"clamped,omitempty"` // frames that reached their limit of steps
+	Work       time.Duration `json:"work"`              // of all its frames together
+	Longest    time.Duration `json:"longest"`           // the work of its slowest frame
+	Lost       time.Duration `json:"lost,omitempty"`    // to other programs; see [Contention]
 }
 
 func (p *Period) add(other Period) {

@@ -117,7 +117,8 @@ type Outcome struct {
 	Warmup bool
 }
 
-// FramesOnly returns [Config.FramesOnly] as it is now.
+// FramesOnly returns [Config.FramesOnly] as it is now, so that a program can skip a costly measurement that would not
+// be recorded.
 func (p *Profiler) FramesOnly() bool { return p.config.FramesOnly }
 
 // SetFramesOnly changes [Config.FramesOnly] while no zone that it affects is open, and

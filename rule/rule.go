@@ -6,7 +6,7 @@ import (
 	"github.com/skein/skein/vec"
 )
 
-// Step is the step in which a rule runs.
+// Step describes the fixed step in which a rule runs. A rule that needs it takes it as a parameter.
 type Step struct {
 	Seed   uint64  // of the run
 	Number uint64  // from 0

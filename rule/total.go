@@ -1,16 +1,16 @@
 package rule
 
-// A total is zero when a rule begins for an entity. The entities' totals are then merged in a fixed order, first
-// within each chunk or block and then one of those after another, so the result has the same bits on any workers.
-//
-// Any type whose pointer has such a method Merge is a total, so users can write their own.
-
-// Number is what a total can hold.
+// Number is the types that a [Sum], a [Least] or a [Greatest] can hold.
 type Number interface {
 	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~float32 | ~float64
 }
 
 // Sum is a total that adds up numbers.
+//
+// A total is a result of a rule for all entities together, which the rule takes by pointer. It is zero when the rule
+// begins for an entity. The entities' totals are then merged in a fixed order, first within each chunk or block and
+// then one of those after another, so the result has the same bits on any workers. Any type whose pointer has a method
+// like [Sum.Merge] is a total, so programs can write their own.
 type Sum[T Number] struct{ sum T }
 
 // Add adds a number.
@@ -19,7 +19,7 @@ func (s *Sum[T]) Add(x T) { s.sum += T(x) } //nolint:unconvert // it stops a pro
 // Value returns the sum.
 func (s *Sum[T]) Value() T { return s.sum }
 
-// Merge adds other sums, in order.
+// Merge adds other sums, in order. The engine calls it, and a rule has no need to.
 func (s *Sum[T]) Merge(others []Sum[T]) {
 	sum := s.sum
 	for _, other := range others {
@@ -28,7 +28,7 @@ func (s *Sum[T]) Merge(others []Sum[T]) {
 	s.sum = sum
 }
 
-// Count is a total that counts.
+// Count is a total that counts. See [Sum] for what a total is.
 type Count struct{ n int }
 
 // Add counts one more.

@@ -106,7 +106,10 @@ func TestCrossFadeIsABlendOfBothPoses(t *testing.T) {
 	for i, p := range oracle.Corners(1, 0.6) {
 		want[i] = want[i].Mul(0.75).Add(p.Mul(0.25))
 	}
-	pose := gfx.Pose{Clip: gfx.Clips.Named("bend"), Time: 0.3, From: gfx.Clips.Named("hop"), FromTime: 0.6, FromWeight: 0.25}
+	pose := gfx.Pose{
+		Clip: gfx.Clips.Named("bend"), Time: 0.3,
+		From: gfx.Clips.Named("hop"), FromTime: 0.6, FromWeight: 0.25,
+	}
 	if apart := furthest(t, posedCorners(t, r.loadMeshes("a.gltf"), pose), want); apart > 1e-3 {
 		t.Errorf("a vertex is off by %v of the model's size", apart)
 	}

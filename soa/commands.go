@@ -102,7 +102,8 @@ func (cs *Commands) check() {
 // If the access is exclusive, Apply goes on to any other commands that were used within its [Access.Run].
 func (cs *Commands) Apply() (skipped int) { return cs.ApplyOn(nil) }
 
-// ApplyOn is [Commands.Apply], with the same result, in parallel on a worker's pool where that pays.
+// ApplyOn does the same as [Commands.Apply], in parallel on a worker's pool where that pays. The worker is that of the
+// calling job; with nil, all the work is done on the calling goroutine.
 func (cs *Commands) ApplyOn(worker *jobs.Worker) (skipped int) {
 	if cs.buffers.Used() {
 		skipped = cs.applyOwn(worker)

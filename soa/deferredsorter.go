@@ -1,8 +1,8 @@
 package soa
 
 // A DeferredSorter works in two stages. Request makes a plan (sortplan.go) while systems run, and only reads the world.
-// Commands.SortRows carries the plan out when nothing runs. It takes a column at a time, like a Sorter, but copies only the
-// rows that move: it gathers them into a scratch column, and scatters them to their new rows.
+// Commands.SortRows carries the plan out when nothing runs. It takes a column at a time, like a Sorter, but copies only
+// the rows that move: it gathers them into a scratch column, and scatters them to their new rows.
 //
 // A plan names rows and not entities, and rows may come and go between the stages. That does no harm. A new row goes
 // at the end, where the plan leaves it alone. A swap-remove puts one stranger in the middle, as it would have after the
@@ -15,11 +15,13 @@ import (
 	"github.com/skein/skein/jobs"
 )
 
-// DeferredSorter keeps the rows of a query's archetypes close to an order that changes slowly, such
-// as that of places in space. Unlike a [Sorter] it needs no exclusive access, because the rows move
-// later, with the commands, and it spreads the work evenly over the steps. Handles stay valid.
+// DeferredSorter keeps the rows of a query's archetypes close to an order that changes slowly, such as that of places
+// in space. Unlike a [Sorter] it needs no exclusive access, because the rows move later, with the commands, and it
+// spreads the work evenly over the steps. Handles stay valid.
 //
 // An archetype has one owner: the first Sorter or DeferredSorter made whose query matches it.
+//
+// Package systems/nearby uses one if it is given ReorderDeferred, which is all that most programs need.
 type DeferredSorter struct {
 	sorter *Sorter  // has its rank among the owners, and its scratch memory
 	plan   sortPlan // what the next Commands.SortRows does
@@ -65,9 +67,9 @@ func (s *DeferredSorter) Request(w *jobs.Worker, order []Place, turn uint64) {
 	s.plan.make(w, s.sorter, order, turn)
 }
 
-// SortRows moves the rows that the access's [DeferredSorter]s have requested, in parallel on w's pool.
-// It is a structural change, and copes with any others that were made since the requests.
-// A scheduler calls it; a program with none does so itself.
+// SortRows moves the rows that the access's [DeferredSorter]s have requested, in parallel on w's pool. It is a
+// structural change, and copes with any others that were made since the requests. A schedule from package systems calls
+// it; a program with none does so itself, while no query runs.
 func (cs *Commands) SortRows(w *jobs.Worker) {
 	for _, s := range cs.sorters {
 		if !s.plan.pending {

@@ -22,10 +22,11 @@ func (c *component) describeList(t reflect.Type) *field {
 	return &field{owner: c, typ: t, kind: Slice, size: t.Size(), element: element}
 }
 
-// Len returns the length of a [Slice] field.
+// Len returns the length of e's list. The field's kind must be [Slice].
 func (f Field) Len(e Entity) int { return f.get(e, Slice).Len() }
 
-// SetLen cuts a [Slice] field short, or adds zero elements to it.
+// SetLen cuts e's list short, or adds zero elements to it. The field's kind must be [Slice]. It returns an error if no
+// list can have that length.
 func (f Field) SetLen(e Entity, n int) error {
 	list := f.set(e, Slice)
 	if n < 0 || n > maxListLength {
@@ -42,8 +43,8 @@ func (f Field) SetLen(e Entity, n int) error {
 	return nil
 }
 
-// MoveElement takes an element out of a [Slice] field, and puts it back so that it has the index to.
-// With [Field.SetLen], that inserts or removes one.
+// MoveElement moves one element of e's list from one index to another, and shifts those in between. With
+// [Field.SetLen], that inserts or removes an element. The field's kind must be [Slice].
 func (f Field) MoveElement(e Entity, from, to int) {
 	list := f.set(e, Slice)
 	if min(from, to) < 0 || max(from, to) >= list.Len() {

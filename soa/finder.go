@@ -29,8 +29,9 @@ func newFinder[T any](c *component) Finder[T] {
 	return Finder[T]{slots: c.world.slots, columns: c.firstColumns}
 }
 
-// WriteFinder is a [Finder] that changes values in place, at about half the cost of [Component.Pointer].
-// Taking one counts as a change to every value of the component.
+// WriteFinder is a [Finder] that changes values in place, at about half the cost of [Component.Pointer]. Take one
+// before a loop. That counts as a change to every value of the component. It is valid until the next structural change,
+// and is not for the jobs of a parallel query.
 type WriteFinder[T any] struct{ finder Finder[T] }
 
 // WriteFinder returns a finder for the component, which must be [Whole]. It panics inside a parallel query.

@@ -11,7 +11,8 @@ type Footprint struct {
 }
 
 // Footprints returns the memory of each component that has any, and of each archetype that has an entity. The first
-// component is "(entities)": their handles, and what finds their rows. The text of strings is not counted.
+// component is "(entities)": their handles, and what finds their rows. The text of strings is not counted. The slices
+// are the caller's to keep.
 func (w *World) Footprints() (components, archetypes []Footprint) {
 	handles := Footprint{Name: "(entities)"}
 	byID := make([]Footprint, len(w.components))

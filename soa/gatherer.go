@@ -1,7 +1,10 @@
 package soa
 
-// Gatherer copies one component of many rows, in any order, at a fraction of the cost of
-// a [Column.Get] for each. The component can have any storage but that of a [List].
+// Gatherer copies one component of many rows, in any order, at a fraction of the cost of a [Column.Get] for each. The
+// component can have any storage but that of a [List].
+//
+// It serves a program that has put rows in an order of its own, as with package spatial. With package systems/nearby,
+// use its Gather instead.
 type Gatherer[T any] struct {
 	query  *Query // that declared the column
 	c      *component
@@ -100,7 +103,8 @@ func (g *Gatherer[T]) gatherByEntity(dst []T, places []Place) {
 	}
 }
 
-// Set is [Column.Set] for the row at a place.
+// Set is [Column.Set] for the row at a place. The column must have been declared for writing. Jobs may call it at once
+// for different places.
 func (g *Gatherer[T]) Set(place Place, value T) {
 	g.c.mustBeWritable(g.write)
 	t, row := locatePlace(g.chunks, place)

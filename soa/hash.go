@@ -14,7 +14,8 @@ import (
 // alike, and is the same on every 64-bit target.
 func (w *World) Hash() uint64 { return w.HashOn(nil) }
 
-// HashOn is [World.Hash] in parallel on a worker's pool.
+// HashOn returns the same as [World.Hash], and computes it in parallel on a worker's pool. The worker is that of the
+// calling job; with nil, all the work is done on the calling goroutine.
 func (w *World) HashOn(worker *jobs.Worker) uint64 {
 	w.mustBeUnlocked("Hash")
 	d := &w.digester

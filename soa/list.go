@@ -26,7 +26,8 @@ func List[E any](w *World, name string, options ...Option) Component[[]E, Lists[
 	return Component[[]E, Lists[E]]{Schema: register[[]E, Lists[E]](w, name, InList, options)}
 }
 
-// Lists is the lists of a chunk's rows, as [Column.In] shows a [List] component.
+// Lists is the lists of a chunk's rows, as [Column.In] shows a [List] component. It is valid until the next structural
+// change.
 type Lists[E any] struct {
 	// The code of fillMirror depends on this layout.
 	rows [][]E
@@ -36,7 +37,8 @@ type Lists[E any] struct {
 // Len returns the number of lists, which is 0 if the component is optional and absent.
 func (l Lists[E]) Len() int { return len(l.rows) }
 
-// At returns list i. If the column was declared for writing, its elements may be changed in place.
+// At returns the list of row i, which is valid until that list is next changed or the next structural change. If the
+// column was declared for writing, its elements may be changed in place.
 func (l Lists[E]) At(i int) []E {
 	list := l.rows[i]
 	return list[:len(list):len(list)]

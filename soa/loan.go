@@ -24,10 +24,11 @@ type loanList struct {
 	next *loanList
 }
 
-// Lend makes a variable hold the value whenever the handle's access runs, and zero at other times. That is how a
-// compiled rule sees state in its env. The handle must come from [ReadSingleton] or [WriteSingleton].
+// Lend copies the singleton's value into a variable whenever the handle's access begins to run, and zeroes the variable
+// when it ends. Point it at a field of a compiled rule's env, and the rule can read the singleton. Call it during
+// set-up, on a handle from [ReadSingleton] or [WriteSingleton].
 //
-// The variable is a copy from the start of the run: changing it sets nothing, and a Set does not reach it. Only the
+// Changing the variable does not set the singleton, and a Set during the run does not reach the variable. Only the
 // elements of a slice are shared. Several accesses may use one variable for one singleton.
 func (s Singleton[T]) Lend(variable *T) {
 	if s.access == nil {

@@ -83,7 +83,8 @@ func Despawned(w *World) *Observer[Entity] {
 	return o
 }
 
-// Drain appends the record to list, and empties it. It may not be called inside a query, or while systems run.
+// Drain appends the record to list, empties the record, and returns the list, which is the caller's to keep. It may not
+// be called inside a query, or while systems run. With a schedule, use systems.Observe instead.
 func (o *Observer[E]) Drain(list []E) []E {
 	o.world.mustBeUnlocked("Observer.Drain")
 	list = append(list, o.record.Events...)

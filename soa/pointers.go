@@ -58,7 +58,8 @@ func (c Component[T, V]) Pointer(e Entity) *T {
 	return pointerTo[T](c.c.pointer(nil, true, e))
 }
 
-// Pointer is like [Component.Pointer], and panics where [Lookup.Set] does for the access.
+// Pointer is like [Component.Pointer], for a lookup from [WriteLookup]. It may be called wherever [Lookup.Set] may, and
+// otherwise panics.
 func (l Lookup[T]) Pointer(e Entity) *T {
 	if l.write && l.access.running.Load() && !l.access.Parallel() {
 		if first, row := l.c.locateWhole(e); first != nil && l.c.unnoticed {

@@ -64,7 +64,8 @@ func (q *Query) With(components ...AnyComponent) *Query {
 	return q
 }
 
-// WithAny requires at least one of the components, without reading them. Each call is a condition of its own.
+// WithAny narrows q to the entities that have at least one of the components, without reading them. Each call adds a
+// condition: WithAny(a, b).WithAny(c, d) needs a or b, and also c or d.
 func (q *Query) WithAny(components ...AnyComponent) *Query {
 	var one alternative
 	for _, handle := range components {

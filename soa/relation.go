@@ -90,7 +90,7 @@ func (r Relation) Count(target Entity) int {
 	return len(r.r.groups[r.r.groupAt(target)].sources)
 }
 
-// Orphans is like [Relation.Sources] for the entities that point at any dead one.
+// Orphans visits the entities whose link points at a dead entity, under the same rules as [Relation.Sources].
 func (r Relation) Orphans() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		r.refresh()

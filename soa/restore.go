@@ -9,7 +9,8 @@ import (
 // [World.ReadSnapshot]. Singletons registered since then get their initial values.
 func (w *World) Restore(s *Snapshot) { w.RestoreOn(nil, s) }
 
-// RestoreOn is [World.Restore] in parallel on a worker's pool.
+// RestoreOn does the same as [World.Restore], in parallel on a worker's pool. The worker is that of the calling job;
+// with nil, all the work is done on the calling goroutine.
 func (w *World) RestoreOn(worker *jobs.Worker, s *Snapshot) {
 	w.mustBeUnlocked("Restore")
 	if s.world != w {

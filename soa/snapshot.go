@@ -80,7 +80,8 @@ func (c *copier) addChunks(job chunkCopy, rows int) {
 // Save copies the world into s.
 func (w *World) Save(s *Snapshot) { w.SaveOn(nil, s) }
 
-// SaveOn is [World.Save] in parallel on a worker's pool.
+// SaveOn does the same as [World.Save], in parallel on a worker's pool. The worker is that of the calling job; with
+// nil, all the work is done on the calling goroutine.
 func (w *World) SaveOn(worker *jobs.Worker, s *Snapshot) {
 	w.mustBeUnlocked("Save")
 	if s.world != w {

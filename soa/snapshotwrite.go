@@ -124,6 +124,7 @@ func (s *Snapshot) WriteTo(w io.Writer) (int64, error) {
 }
 
 // WriteSnapshot writes the file that [World.Save] and [Snapshot.WriteTo] would, without copying the world.
+// [World.ReadSnapshot] reads it. Call it while no query or system runs.
 func (w *World) WriteSnapshot(to io.Writer) error {
 	w.mustBeUnlocked("WriteSnapshot")
 	_, err := w.view().WriteTo(to)

@@ -34,7 +34,8 @@ func (f *Finder[T]) Get(e Entity) (value T, ok bool) {
 	return value, false
 }
 
-// Pointer returns the address of e's value, or nil if e is dead or lacks the component.
+// Pointer returns the address of e's value, or nil if e is dead or lacks the component. The address is valid until the
+// next structural change.
 func (w *WriteFinder[T]) Pointer(e Entity) *T {
 	// This is Finder.Get, and must likewise call nothing.
 	if int(e.index) < len(w.finder.slots) {

@@ -53,8 +53,9 @@ type Search struct {
 	IgnoreOf func(i int) Layers
 }
 
-// Search is [Grid.EachBlock] for any search. Unless that is for the nearest, no radius, with
-// that of a sphere that it touches, may be more than half of any period.
+// Search is [Grid.EachBlock] with a choice of what each point looks for: the nearest, other layers, another grid or a
+// radius of its own. In a periodic grid, no radius may be more than half of any period, counting that of a sphere that
+// it touches. A search for the nearest has no such limit.
 func (g *Grid) Search(w *jobs.Worker, search Search, visit func(w *jobs.Worker, b *Block)) {
 	pass := tree.Pass{Filter: search.internal(), RadiusOf: search.RadiusOf}
 	if search.Among != nil {

@@ -112,8 +112,8 @@ func (g *Grid) BuildSpheres(w *jobs.Worker, centers vec.Vec3s, radii []float32) 
 	return err
 }
 
-// SetLayers puts each point of the last build in a layer from 0 to 31, such as its team, for
-// [Filter.Ignore]. It holds until the next build.
+// SetLayers puts each point of the last build in a layer from 0 to 31, such as its team, for [Filter.Ignore]. It holds
+// until the next build. Point i goes in layers[i]. Like a build, it must not run beside a query of the grid.
 func (g *Grid) SetLayers(w *jobs.Worker, layers []uint8) {
 	if len(layers) != g.Len() {
 		panic(fmt.Sprintf("spatial: SetLayers got %d layers for %d points; give one for each", len(layers), g.Len()))

@@ -41,7 +41,8 @@ func (f Filter) internal() tree.Filter {
 	return tree.Filter{Radius: f.Radius, Nearest: f.Nearest, Ignore: uint32(f.Ignore), Touching: f.Touching}
 }
 
-// Find appends to hits the points that pass a filter, as seen from center.
+// Find appends to hits the points that pass a filter, as seen from center. [Grid.Within] and [Grid.Nearest] are short
+// for its most common filters.
 func (g *Grid) Find(hits []Hit, center vec.Vec3, filter Filter) []Hit {
 	g.tree.Find(center, filter.internal(), func(index int, offset vec.Vec3) bool {
 		hits = append(hits, Hit{Index: index, Offset: offset, Distance2: offset.LengthSquared()})
@@ -50,7 +51,8 @@ func (g *Grid) Find(hits []Hit, center vec.Vec3, filter Filter) []Hit {
 	return hits
 }
 
-// Closest returns the one point nearest to center that passes a filter, if there is any.
+// Closest returns the one point nearest to center that passes a filter, if there is any. It is [Grid.Find] with Nearest
+// set to 1, and needs no slice.
 func (g *Grid) Closest(center vec.Vec3, filter Filter) (Hit, bool) {
 	var hit [1]Hit
 	filter.Nearest = 1

@@ -20,7 +20,7 @@ func (c Context) Worker() *jobs.Worker { return c.worker }
 // On returns the context for a job that the system has started.
 func (c Context) On(w *jobs.Worker) Context { return Context{task: c.task, worker: w} }
 
-// Profiler returns the schedule's, which may be nil.
+// Profiler returns the schedule's profiler, as for adding a counter. It is nil if there is none.
 func (c Context) Profiler() *profiler.Profiler { return c.task.schedule.config.Profiler }
 
 // Lane returns the lane on which to open zones of the profiler.
@@ -37,7 +37,7 @@ func (c Context) Dt() float32 { return c.task.schedule.dt }
 // Step returns the number of the step under way, or else of the next, from 0.
 func (c Context) Step() uint64 { return c.task.schedule.step }
 
-// Seed returns that of the schedule.
+// Seed returns the schedule's seed, on which [Context.Rand] depends.
 func (c Context) Seed() uint64 { return c.task.schedule.config.Seed }
 
 // Alpha returns how far the frame lies from the last step but one to the last, in

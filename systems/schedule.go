@@ -111,7 +111,7 @@ func (s *Schedule) Rate() int { return s.config.Rate }
 // Dt returns the seconds that a fixed step simulates. [Context.Dt] is the same as a float32.
 func (s *Schedule) Dt() float64 { return cmp.Or(s.config.Dt, 1/float64(s.config.Rate)) }
 
-// Time returns the seconds that have been simulated.
+// Time returns the seconds that the fixed steps have simulated so far.
 func (s *Schedule) Time() float64 {
 	// Dividing gives the 0.3 that people expect of three steps of 0.1, where multiplying would not.
 	if perSecond := math.Round(1 / s.Dt()); 1/perSecond == s.Dt() {
@@ -120,7 +120,7 @@ func (s *Schedule) Time() float64 {
 	return float64(s.step) * s.Dt()
 }
 
-// The bounds of a step's length, within which a float32 holds it well.
+// The least and the greatest [Config.Dt], in seconds. Between them a float32 holds it well.
 const (
 	MinDt = 1e-30
 	MaxDt = 1e30

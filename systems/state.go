@@ -116,7 +116,8 @@ func (state *State) pendingValues(event string) []byte {
 // which fixed systems are off.
 func (s *Schedule) Hash() uint64 { return s.HashOn(nil) }
 
-// HashOn is [Schedule.Hash] in parallel on a worker's pool.
+// HashOn returns the same as [Schedule.Hash], and computes it in parallel on a worker's pool. The worker is that of the
+// calling job; with nil, all the work is done on the calling goroutine.
 func (s *Schedule) HashOn(w *jobs.Worker) uint64 {
 	s.mustBeIdle("hashing")
 	b := heldCodec.Append(s.hashBuffer[:0], &s.stepInput.held)

@@ -9,11 +9,15 @@ import (
 	"github.com/skein/skein/profiler"
 )
 
-// Zone returns the profiler's zone for a part of the running system, which reports show inside that system. It makes it
-// if need be. Ask for it once in each run of the system, and not in each of its jobs.
+// Zone returns the profiler's zone for a part of the running system, and makes it if need be. Reports show it inside
+// that system. Put its Begin and End, with [Context.Lane], round the part. It is nil, which records nothing, if the
+// system is not profiled.
+//
+// It takes a lock, so ask for it once in each run of the system, and not in each of its jobs.
 func (c Context) Zone(name string) *profiler.Zone { return c.task.part(name, false) }
 
-// FineZone is like [Context.Zone], for work that comes in too many pieces for a timeline. See [profiler.ZoneInfo].
+// FineZone is like [Context.Zone], for work that comes in thousands of pieces a frame. Only some calls are timed, and
+// none is shown on a timeline. See Fine in [profiler.ZoneInfo].
 func (c Context) FineZone(name string) *profiler.Zone { return c.task.part(name, true) }
 
 // parts are the zones inside a task.

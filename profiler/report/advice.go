@@ -12,7 +12,7 @@ import (
 type Advice struct {
 	Kind     string `json:"kind"`              // "serial", "rule", "archetypes" or "candidates"
 	Subject  string `json:"subject,omitempty"` // the system, if it is about one
-	Sentence string `json:"sentence"`
+	Sentence string `json:"sentence"`          // what was seen, and what to do
 }
 
 // A system gets advice only if it takes this share of the step, and this long: less is not worth a change.

@@ -52,7 +52,7 @@ type Comparison struct {
 	Summary  string   `json:"summary"`
 	Changes  []Change `json:"changes"` // the whole step first
 	Warnings []string `json:"warnings"`
-	TooBusy  bool     `json:"too_busy,omitempty"` // the machine was, in some of the runs
+	TooBusy  bool     `json:"too_busy,omitempty"` // the machine was too busy for a verdict in some run
 }
 
 // Change is that of one system, listener or zone, in its time per step.

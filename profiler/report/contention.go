@@ -7,9 +7,10 @@ import (
 	"github.com/skein/skein/profiler"
 )
 
-// Contention says how much of their time awake the workers really had a processor.
+// Contention says how much of the time in which workers were awake they really had a processor. It is
+// [profiler.Contention] as a report gives it.
 type Contention struct {
-	LostShare   float64 `json:"lost_share"`
+	LostShare   float64 `json:"lost_share"`   // LostMS divided by MeasuredMS
 	MeasuredMS  float64 `json:"measured_ms"`  // of all workers; 0 if the run was too short, or the system cannot tell
 	ProcessorMS float64 `json:"processor_ms"` // the part of that with a processor
 	LostMS      float64 `json:"lost_ms"`      // the rest
@@ -28,7 +29,8 @@ func contentionOf(c profiler.Contention) Contention {
 	}
 }
 
-// ContentionWarning returns a sentence if the machine was too busy for a verdict, and otherwise "".
+// ContentionWarning returns a sentence that says so if the machine was too busy for the timings to be trusted, and
+// otherwise "".
 func (r *Report) ContentionWarning() string {
 	if !r.Contention.TooBusy {
 		return ""

@@ -72,7 +72,7 @@ type Zone struct {
 	NSPerEntity float64 `json:"ns_per_entity"`
 	Efficiency  float64 `json:"efficiency"` // busy time, over wall time × workers
 
-	System       string `json:"system,omitempty"` // or listener, that it is a part of
+	System       string `json:"system,omitempty"` // the system or listener that it is a part of
 	Fine         bool   `json:"fine,omitempty"`   // it has no percentiles, and its wall time adds up over workers
 	Instructions int64  `json:"instructions,omitempty"`
 	CacheMisses  int64  `json:"cache_misses,omitempty"`

@@ -28,9 +28,9 @@ type Run struct {
 
 	Averages map[string]Average `json:"averages,omitempty"` // of the metrics, over time
 	Dt       float64            `json:"dt,omitempty"`       // the seconds that a step simulates
-	Failure  string             `json:"failure,omitempty"`  // that of a system leaves no hash or metrics
+	Failure  string             `json:"failure,omitempty"`  // a system's failure leaves no hash or metrics
 
-	World *World `json:"world,omitempty"` // at the end
+	World *World `json:"world,omitempty"` // its memory at the end
 
 	// ProcessorCounters is "on" if zones have instructions and cache misses, and otherwise says why not.
 	ProcessorCounters string `json:"processor_counters,omitempty"`

@@ -28,7 +28,7 @@ const (
 	nearEmpty = 16
 )
 
-// WorldOf measures a world, for [Run.World].
+// WorldOf measures the memory of a world, for [Run.World]. Call it between frames.
 func WorldOf(world *soa.World) *World {
 	components, archetypes := world.Footprints()
 	w := &World{Entities: world.Len(), ArchetypeCount: len(archetypes)}

@@ -1,4 +1,5 @@
-// Package abi is what the code that skeinc generates relies on. Other code has no use for it.
+// Package abi is what the code that skeinc generates relies on. It is public only because that code lies in users'
+// modules. Do not use it by hand: write a rule as package rule describes, and let skeinc do the rest.
 //
 // Kernels reach the fields of these structs by their offsets, and output from one release must run with every later
 // one. So fields are only ever added, at the end.

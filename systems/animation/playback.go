@@ -19,20 +19,22 @@ type Playback struct {
 	// Stagger draws each entity at a different moment of a looping clip, so that copies do not march in step.
 	Stagger bool
 
+	// Fade is the clip before, while a cross-fade lasts. Programs need not set it.
 	Fade Fade
 }
 
-// Fade is the clip that a [Playback] is leaving. [Playback.Play] sets it, and it is zero again once it is over.
+// Fade is the clip that a [Playback] is leaving. [Playback.Play] sets it, and it is zero again once it is over. Its
+// fields are exported because they are part of the state, which hashes, snapshots and the inspector cover.
 type Fade struct {
 	Time   float64
 	Clip   asset.Ref[gfx.Clip]
-	Speed  float32 // the pace that it had
+	Speed  float32 // the effective speed that it had, so here 0 is standing still
 	Weight float32 // its share of the pose. It falls from 1, and in the last step may pass 0
 	Rate   float32 // how much Weight falls in a second
 	Once   bool
 }
 
-// EffectiveSpeed returns how far Time moves in a second, given Speed and Paused.
+// EffectiveSpeed returns how far Time moves in a second: 0 if it is paused, 1 if Speed is 0, and otherwise Speed.
 func (p *Playback) EffectiveSpeed() float32 {
 	switch {
 	case p.Paused:

@@ -11,7 +11,7 @@ import (
 // chunkRows is the most rows that a chunk has.
 const chunkRows = pack.PartSize
 
-// Argument is where one parameter of a rule comes from. It serves one pass.
+// Argument is where one parameter of a rule comes from. It serves one pass. It is for the code that skeinc writes.
 type Argument struct {
 	declare func(q *soa.Query) source // nil for a total
 	total   total
@@ -25,10 +25,10 @@ type source interface {
 	locate(c soa.Chunk, columns []*column, addresses []unsafe.Pointer)
 }
 
-// Read is a component that a rule takes by value.
+// Read is a component that a rule takes by value. It is for the code that skeinc writes.
 func Read[T, V any](c soa.Component[T, V]) Argument { return newComponent(c, soa.Read) }
 
-// Write is a component that a rule takes by pointer.
+// Write is a component that a rule takes by pointer. It is for the code that skeinc writes.
 func Write[T, V any](c soa.Component[T, V]) Argument { return newComponent(c, soa.Write) }
 
 func newComponent[T, V any](
@@ -54,7 +54,7 @@ func (c component[T, V]) locate(chunk soa.Chunk, columns []*column, addresses []
 	locateIn(&mirror, columns, addresses)
 }
 
-// Entity is the entity itself.
+// Entity is the entity itself. It is for the code that skeinc writes.
 func Entity() Argument {
 	return Argument{declare: func(*soa.Query) source { return entities{} }, typ: reflect.TypeFor[soa.Entity]()}
 }

@@ -10,8 +10,9 @@ import (
 	"github.com/skein/skein/systems"
 )
 
-// Mark is a [rule.Mark]. After a run that has marked any entities, handle gets their rows, in order. It runs in
-// the pass's system, may use the columns of the pass's query, and must not keep the slice.
+// Mark is a [rule.Mark]. After a run that has marked any entities, handle gets their rows, in order. It runs in the
+// pass's system, may use the columns of the pass's query, and must not keep the slice. It is for the code that skeinc
+// writes.
 func Mark(handle func(ctx systems.Context, marked []soa.Row) error) Argument {
 	if handle == nil {
 		panic("compiled: the handler of a rule's marks is nil; pass a function")

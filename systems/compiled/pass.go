@@ -15,7 +15,8 @@ import (
 	"github.com/skein/skein/systems/nearby"
 )
 
-// Pass is a rule with its arguments, which runs for all the entities of a query.
+// Pass is a rule with its arguments, which runs for all the entities of a query. For a rule named bounce, the generated
+// function newBounce makes one.
 type Pass struct {
 	// Search is what a rule with neighbours looks for. All but its Among may be changed between runs.
 	Search nearby.Search
@@ -54,8 +55,8 @@ type workspace struct {
 	places    []soa.Place      // of the rows in the buffers, for a rule with neighbours
 }
 
-// New returns the pass of a rule without neighbours, and declares its components in q.
-// It panics if the rule has changed since it was compiled.
+// New returns the pass of a rule without neighbours, and declares its components in q. It panics if the rule has
+// changed since it was compiled. It is for the code that skeinc writes.
 func New(program *abi.Program, q *soa.Query, env unsafe.Pointer, args ...Argument) *Pass {
 	p := newPass(program, q, env, args)
 	for _, b := range p.own {

@@ -44,6 +44,7 @@ type set struct {
 }
 
 // NewSearch is [New] for a rule with neighbours. It declares their components in the query of the index that has them.
+// It is for the code that skeinc writes.
 func NewSearch(
 	program *abi.Program,
 	index *nearby.Index,

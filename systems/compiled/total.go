@@ -7,13 +7,14 @@ import (
 	"github.com/skein/skein/internal/grow"
 )
 
-// Merger is a pointer to a total, such as a rule.Sum.
+// Merger is a pointer to a total, such as a [rule.Sum]. A type of your own can be a total if it has this method, which
+// must combine the others into the receiver, in order.
 type Merger[T any] interface {
 	*T
 	Merge(others []T)
 }
 
-// Total is a total, which each run of the pass sets anew.
+// Total is a total, which each run of the pass sets anew. It is for the code that skeinc writes.
 func Total[T any, P Merger[T]](into P) Argument {
 	if into == nil {
 		panic("compiled: the total of a rule is nil; pass a pointer to a variable")

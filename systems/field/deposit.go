@@ -28,7 +28,7 @@ type deposit struct {
 	amount float32
 }
 
-// Deposits collects what the entities of one chunk add to a field.
+// Deposits collects what the entities of one chunk add to a field. It is valid only in the call that it was handed to.
 type Deposits struct {
 	lattice Lattice
 	list    []deposit

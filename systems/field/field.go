@@ -33,8 +33,8 @@ func (f Field) Schema() soa.Schema { return f.values.Schema() }
 // While systems run it panics: a system uses [Field.Read] or [Field.Write].
 func (f Field) View() *View { return &View{Lattice: f.lattice, Values: f.values.Get()} }
 
-// Read declares that an access reads the field, and makes a view show it whenever that access runs. At other times
-// the view has no values. It may be a part of a rule's env.
+// Read declares that an access reads the field. Call it during set-up, with a View that the system keeps: that view
+// then has the field's values whenever the access runs, and none at other times. It may be a part of a rule's env.
 func (f Field) Read(a *soa.Access, view *View) {
 	view.Lattice = f.lattice
 	soa.ReadSingleton(a, f.values).Lend(&view.Values)

@@ -10,7 +10,7 @@ import (
 // MaxCells is the most cells that a lattice can have: 4,096 squared, or 256 cubed.
 const MaxCells = 1 << 24
 
-// Coords count cells along each axis.
+// Coords are a whole number for each axis: the place of a cell, counted from 0, or the size of a lattice in cells.
 type Coords struct{ X, Y, Z int32 }
 
 // Lattice divides a box into equal cubes. An axis with a single cell is flat: that cell covers all of it. So
@@ -22,7 +22,8 @@ type Lattice struct {
 	Periodic bool     // each side joins the opposite one
 }
 
-// Check says why the lattice cannot be used, if it cannot.
+// Check returns an error if the lattice cannot be used, as when it has over [MaxCells] cells. [New] panics for such a
+// lattice, so check first if it comes from a file or a flag.
 func (l Lattice) Check() error {
 	n := l.counts()
 	switch {
@@ -50,7 +51,8 @@ func (l Lattice) counts() Coords {
 	return Coords{X: max(l.Cells.X, 1), Y: max(l.Cells.Y, 1), Z: max(l.Cells.Z, 1)}
 }
 
-// WithDefaults returns the lattice with its zero size and counts set to 1.
+// WithDefaults returns the lattice with a zero CellSize, and each zero in Cells, set to 1. The lattice of a [View] is
+// like that already.
 func (l Lattice) WithDefaults() Lattice {
 	l.CellSize = l.side()
 	l.Cells = l.counts()

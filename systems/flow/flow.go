@@ -42,7 +42,7 @@ type Settings struct {
 // Goal makes an entity's place a goal of one flow. If that is blocked, as inside a building, the nearest open cells
 // are the goal.
 type Goal struct {
-	Flow   uint8
+	Flow   uint8   // which one, counted from 0
 	Radius float32 `soa:"range=0..1e9"` // cells whose centres are this near count too, even beyond a wall
 }
 
@@ -50,7 +50,7 @@ type Goal struct {
 // With no way to any, it stands still. It never walks into a blocked cell, and leaves one that it finds itself in by
 // the shortest way, wherever that leads.
 type Follow struct {
-	Flow   uint8
+	Flow   uint8   // which one, counted from 0
 	Within float32 // it stops once its [View.Distance] is no more than this
 	Weight float32 // as for the behaviours of package steer
 }

@@ -75,7 +75,7 @@ var _followProgram = abi.Program{
 	},
 	Sources: []abi.Source{
 		{File: "flow.go", Text: _followSource0, FirstLine: "const Blocked = 1e20", Len: 20, Checksum: 0x5ab7922b},
-		{File: "flow.go", Text: _followSource0, FirstLine: "type Follow struct {", Len: 168, Checksum: 0xe32e9bf8},
+		{File: "flow.go", Text: _followSource0, FirstLine: "type Follow struct {", Len: 199, Checksum: 0x7287ac9c},
 		{File: "follow.go", Text: _followSource1, FirstLine: "func follow(env *View, own Follow, position, velocity vec.Vec3, agent *steer.Agent) {", Len: 944, Checksum: 0x20a8d08},
 		{File: "heading.go", Text: _followSource2, FirstLine: "type heading int32", Len: 18, Checksum: 0x32b69ac6},
 		{File: "heading.go", Text: _followSource2, FirstLine: "func (h heading) direction() vec.Vec3 {", Len: 150, Checksum: 0x5879afa2},
@@ -204,11 +204,11 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v9 = true
 	v10 = 0
 	v11 = 0
-	// view.go:50
+	// view.go:52
 	v12 = 0
 	v13 = false
 	v14 = 1
-	// view.go:53
+	// view.go:55
 	v15 = 1
 	// follow.go:35
 	v16 = 2
@@ -220,7 +220,7 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v20 = 3.4028235e+38
 	// follow.go:41
 	v21 = 1e-20
-	// view.go:91
+	// view.go:93
 	v22 = 0.5
 	// follow.go:45
 	v23 = 4
@@ -241,7 +241,7 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+88)))
 	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+96)))
 	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+104)))
-	// view.go:50
+	// view.go:52
 	v40 = int64(*(*int64)(unsafe.Add(v24, v8*1+96)))
 	v41 = float32(*(*float32)(unsafe.Add(v24, v8*1+0)))
 	v42 = float32(*(*float32)(unsafe.Add(v24, v8*1+4)))
@@ -260,7 +260,7 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v55 = int64(v54)
 	v56 = v40 == v55
 	v57 = !v56
-	// view.go:53
+	// view.go:55
 	v58 = v44 == v11
 	v59 = float32(v50)
 	v60 = float32(v51)
@@ -271,7 +271,7 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v65 = v51 - v14
 	v66 = v52 == v14
 	v67 = v52 - v14
-	// view.go:60
+	// view.go:62
 	v68 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+136)))
 	v69 = int64(*(*int64)(unsafe.Add(v24, v8*1+144)))
 	v70 = int32(v69)
@@ -285,7 +285,7 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v75 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+64)))
 	v76 = int64(*(*int64)(unsafe.Add(v24, v8*1+72)))
 	v77 = uint64(v76)
-	// view.go:98
+	// view.go:100
 	v78 = v45 - v14
 	v79 = abi.Min(v78, v14)
 	v80 = float32(v79)
@@ -320,9 +320,9 @@ b1:
 	if !v57 {
 		goto b4
 	}
-	// view.go:51
+	// view.go:53
 	if !v13 {
-		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
+		frame.Fault = "view.go:53: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
 		return
 	}
 	return
@@ -335,7 +335,7 @@ b4:
 b6:
 	v105 = v44
 b7:
-	// view.go:53
+	// view.go:55
 	v106 = v93 - v41
 	v107 = v94 - v42
 	v108 = v95 - v43
@@ -442,23 +442,23 @@ b30:
 	}
 	v145 = v144
 b33:
-	// view.go:54
+	// view.go:56
 	v146 = v51 * v143
 	v147 = v138 + v146
 	v148 = v50 * v147
 	v149 = v133 + v148
-	// view.go:59
+	// view.go:61
 	v150 = int32(v90)
 	v151 = v150 * v54
 	v152 = v151 + v149
-	// view.go:60
+	// view.go:62
 	v153 = v70 <= v152
 	if !v153 {
 		goto b35
 	}
-	// view.go:61
+	// view.go:63
 	if !v13 {
-		frame.Fault = "view.go:61: panic: flow: there is no flow of that number; they count from 0, so raise the setting Flows"
+		frame.Fault = "view.go:63: panic: flow: there is no flow of that number; they count from 0, so raise the setting Flows"
 		return
 	}
 	return
@@ -568,7 +568,7 @@ b44:
 b46:
 	v220 = v44
 b47:
-	// view.go:90
+	// view.go:92
 	v221 = float32(v106 / v220)
 	v222 = float32(v107 / v220)
 	v223 = float32(v108 / v220)
@@ -675,7 +675,7 @@ b73:
 	v258 = v11
 	goto b76
 b75:
-	// view.go:91
+	// view.go:93
 	v256 = float32(v245)
 	v257 = v256 + v22
 	v258 = v257
@@ -847,12 +847,12 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v8 = 0
 	v9 = true
 	v10 = 0
-	// view.go:50
+	// view.go:52
 	v11 = 0
 	v12 = 0
 	v13 = false
 	v14 = 1
-	// view.go:53
+	// view.go:55
 	v15 = 1
 	// walls.go:14
 	v16 = 2
@@ -873,7 +873,7 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+24)))
 	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+32)))
 	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+40)))
-	// view.go:50
+	// view.go:52
 	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v8*1+88)))
 	v32 = int64(*(*int64)(unsafe.Add(v21, v8*1+96)))
 	v33 = float32(*(*float32)(unsafe.Add(v21, v8*1+0)))
@@ -893,7 +893,7 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v47 = int64(v46)
 	v48 = v32 == v47
 	v49 = !v48
-	// view.go:53
+	// view.go:55
 	v50 = v36 == v10
 	v51 = float32(v42)
 	v52 = float32(v43)
@@ -935,9 +935,9 @@ b1:
 	if !v49 {
 		goto b4
 	}
-	// view.go:51
+	// view.go:53
 	if !v13 {
-		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
+		frame.Fault = "view.go:53: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
 		return
 	}
 	return
@@ -950,7 +950,7 @@ b4:
 b6:
 	v79 = v36
 b7:
-	// view.go:53
+	// view.go:55
 	v80 = v72 - v33
 	v81 = v73 - v34
 	v82 = v74 - v35
@@ -1057,7 +1057,7 @@ b30:
 	}
 	v119 = v118
 b33:
-	// view.go:54
+	// view.go:56
 	v120 = v43 * v117
 	v121 = v112 + v120
 	v122 = v42 * v121
@@ -1132,9 +1132,9 @@ b39:
 	if !v49 {
 		goto b42
 	}
-	// view.go:51
+	// view.go:53
 	if !v13 {
-		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
+		frame.Fault = "view.go:53: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
 		return
 	}
 	return
@@ -1147,7 +1147,7 @@ b42:
 b44:
 	v166 = v36
 b45:
-	// view.go:53
+	// view.go:55
 	v167 = v162 - v33
 	v168 = v163 - v34
 	v169 = v164 - v35
@@ -1254,7 +1254,7 @@ b68:
 	}
 	v206 = v205
 b71:
-	// view.go:54
+	// view.go:56
 	v207 = v43 * v204
 	v208 = v199 + v207
 	v209 = v42 * v208
@@ -1333,9 +1333,9 @@ b83:
 	if !v49 {
 		goto b86
 	}
-	// view.go:51
+	// view.go:53
 	if !v13 {
-		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
+		frame.Fault = "view.go:53: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
 		return
 	}
 	return
@@ -1348,7 +1348,7 @@ b86:
 b88:
 	v252 = v36
 b89:
-	// view.go:53
+	// view.go:55
 	v253 = v248 - v33
 	v254 = v249 - v34
 	v255 = v250 - v35
@@ -1455,7 +1455,7 @@ b112:
 	}
 	v292 = v291
 b115:
-	// view.go:54
+	// view.go:56
 	v293 = v43 * v290
 	v294 = v285 + v293
 	v295 = v42 * v294
@@ -1534,9 +1534,9 @@ b127:
 	if !v49 {
 		goto b130
 	}
-	// view.go:51
+	// view.go:53
 	if !v13 {
-		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
+		frame.Fault = "view.go:53: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
 		return
 	}
 	return
@@ -1549,7 +1549,7 @@ b130:
 b132:
 	v335 = v36
 b133:
-	// view.go:53
+	// view.go:55
 	v336 = v331 - v33
 	v337 = v332 - v34
 	v338 = v333 - v35
@@ -1656,7 +1656,7 @@ b156:
 	}
 	v375 = v374
 b159:
-	// view.go:54
+	// view.go:56
 	v376 = v43 * v373
 	v377 = v368 + v376
 	v378 = v42 * v377

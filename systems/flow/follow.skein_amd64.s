@@ -85,151 +85,151 @@ TEXT ·_followVector(SB), 0, $4416-40
 	MOVQ 96(AX), R10
 #line 32 "follow.go"
 	MOVQ 104(AX), AX
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 192(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVBLZX 28(R11), R12
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVD R12, X0
-#line 50 "view.go"
+#line 52 "view.go"
 	VPBROADCASTD X0, Z0
 #line 32 "follow.go"
 	VXORPS Z1, Z1, Z1
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPUD $4, Z1, Z0, K1
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 192(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 16(R11), Z0
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS constants<>+64(SB), Z2
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Z2, Z0, Z3
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z3, 1472(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 192(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 20(R11), Z3
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Z2, Z3, Z4
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z4, 1408(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 192(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 24(R11), Z4
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Z2, Z4, Z5
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 1472(R14), Z6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMULLD 1408(R14), Z6, Z6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMULLD Z5, Z6, Z6
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z6, 1536(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 1536(R14), Z6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPSRAD $31, Z6, Z6
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 192(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPUD.BCST $0, 100(R11), Z6, K2
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 192(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 1536(R14), Z6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPUD.BCST $0, 96(R11), Z6, K2, K2
-#line 50 "view.go"
+#line 52 "view.go"
 	KNOTW K2, K2
-#line 50 "view.go"
+#line 52 "view.go"
 	KMOVW K2, 2240(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 192(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 12(R11), Z6
 #line 32 "follow.go"
 	VXORPS Z7, Z7, Z7
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z7, Z6, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+56(SB), Z8
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z8, 1664(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS 1664(R14), Z6, K2, Z6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Z8
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Z8, Z8
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1408(R14), Z9
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Z9, Z9
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Z5, Z10
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Z11
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPD $0, Z2, Z11, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K2, 128(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KNOTW K2, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K2, 1344(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Z11
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Z2, Z11, Z11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z11, 1280(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1408(R14), Z11
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPD $0, Z2, Z11, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K2, 64(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 64(R14), K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KNOTW K2, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K2, 1216(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1408(R14), Z11
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Z2, Z11, Z11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z11, 1152(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPD $0, Z2, Z5, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K2, 0(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 0(R14), K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KNOTW K2, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K2, 1088(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Z2, Z5, Z5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z5, 1024(R14)
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 192(R14), R11
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 136(R11), R11
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 192(R14), R12
-#line 60 "view.go"
+#line 62 "view.go"
 	VBROADCASTSS 144(R12), Z5
-#line 60 "view.go"
+#line 62 "view.go"
 	VMOVAPS Z5, 960(R14)
 #line 35 "follow.go"
 	MOVQ 192(R14), R12
@@ -249,7 +249,7 @@ TEXT ·_followVector(SB), 0, $4416-40
 	VBROADCASTSS constants<>+48(SB), Z12
 #line 35 "follow.go"
 	VPCMPUD $2, Z12, Z11, K2, K2
-#line 50 "view.go"
+#line 52 "view.go"
 	VXORPS Z11, Z11, Z11
 #line 35 "follow.go"
 	VPCMPD $1, Z11, Z5, K3
@@ -263,15 +263,15 @@ TEXT ·_followVector(SB), 0, $4416-40
 	KNOTW K2, K2
 #line 35 "follow.go"
 	KMOVW K2, 2176(R14)
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 192(R14), R13
-#line 60 "view.go"
+#line 62 "view.go"
 	VBROADCASTSS 156(R13), Z5
 #line 38 "follow.go"
 	VPCMPUD $0, Z1, Z5, K2
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 192(R14), R13
-#line 60 "view.go"
+#line 62 "view.go"
 	VBROADCASTSS 152(R13), Z13
 #line 38 "follow.go"
 	VPCMPUD $2, Z12, Z13, K2, K2
@@ -303,29 +303,29 @@ TEXT ·_followVector(SB), 0, $4416-40
 	KORW K3, K2, K2
 #line 41 "follow.go"
 	KMOVW K2, 832(R14)
-#line 98 "view.go"
+#line 100 "view.go"
 	VPSUBD Z2, Z0, Z0
-#line 98 "view.go"
+#line 100 "view.go"
 	VPMINSD Z2, Z0, Z0
-#line 98 "view.go"
+#line 100 "view.go"
 	VCVTDQ2PS Z0, Z0
-#line 98 "view.go"
+#line 100 "view.go"
 	VMOVAPS Z0, 2112(R14)
-#line 98 "view.go"
+#line 100 "view.go"
 	VPSUBD Z2, Z3, Z0
-#line 98 "view.go"
+#line 100 "view.go"
 	VPMINSD Z2, Z0, Z0
-#line 98 "view.go"
+#line 100 "view.go"
 	VCVTDQ2PS Z0, Z0
-#line 98 "view.go"
+#line 100 "view.go"
 	VMOVAPS Z0, 2048(R14)
-#line 98 "view.go"
+#line 100 "view.go"
 	VPSUBD Z2, Z4, Z0
-#line 98 "view.go"
+#line 100 "view.go"
 	VPMINSD Z2, Z0, Z0
-#line 98 "view.go"
+#line 100 "view.go"
 	VCVTDQ2PS Z0, Z0
-#line 98 "view.go"
+#line 100 "view.go"
 	VMOVAPS Z0, 1984(R14)
 #line 38 "follow.go"
 	VBROADCASTSS constants<>+40(SB), Z0
@@ -335,33 +335,33 @@ TEXT ·_followVector(SB), 0, $4416-40
 	VBROADCASTSS constants<>+32(SB), Z0
 #line 41 "follow.go"
 	VMOVAPS Z0, 1856(R14)
-#line 91 "view.go"
+#line 93 "view.go"
 	VBROADCASTSS constants<>+24(SB), Z0
 #line 45 "follow.go"
 	VBROADCASTSS constants<>+16(SB), Z1
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 192(R14), R15
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 0(R15), Z2
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z2, 768(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 192(R14), R15
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 4(R15), Z2
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z2, 704(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 192(R14), R15
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 8(R15), Z2
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z2, 640(R14)
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 192(R14), R15
-#line 60 "view.go"
+#line 62 "view.go"
 	VBROADCASTSS 148(R15), Z2
-#line 60 "view.go"
+#line 62 "view.go"
 	VMOVAPS Z2, 576(R14)
 #line 35 "follow.go"
 	MOVQ 192(R14), R15
@@ -387,9 +387,9 @@ TEXT ·_followVector(SB), 0, $4416-40
 	VBROADCASTSS 76(R15), Z2
 #line 41 "follow.go"
 	VMOVAPS Z2, 448(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+8(SB), Z2
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+0(SB), Z3
 #line 32 "follow.go"
 	CMPQ BX, CX
@@ -398,35 +398,35 @@ TEXT ·_followVector(SB), 0, $4416-40
 avx512_3:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 50 "view.go"
+#line 52 "view.go"
 	KMOVW 2240(R14), K2
-#line 50 "view.go"
+#line 52 "view.go"
 	KORTESTW K2, K2
-#line 50 "view.go"
+#line 52 "view.go"
 	JNE avx512_end
 #line 32 "follow.go"
 	MOVQ 2432(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Z4
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 768(R14), Z4, Z5
 #line 32 "follow.go"
 	MOVQ 2368(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Z12
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 704(R14), Z12, Z13
 #line 32 "follow.go"
 	MOVQ 2304(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 640(R14), Z14, Z15
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z6, Z5, Z5
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z6, Z13, Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z6, Z15, Z15
 #line 32 "follow.go"
 	MOVQ 2624(R14), R15
@@ -466,201 +466,201 @@ avx512_3:
 	VMOVUPS 0(AX)(BX*4), Z23
 #line 32 "follow.go"
 	VMOVAPS Z23, 256(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_15
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z5, Z23
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z8, Z23, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z24, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z8, Z24, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z13, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z9, Z25, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z26, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z9, Z26, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z15, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z10, Z27, Z28
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z28, Z28
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z10, Z28, Z28
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z5, Z29
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z24, Z23, K1, Z29
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z13, Z23
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z26, Z25, K1, Z23
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z15, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z28, Z27, K1, Z24
 avx512_5:
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z8, Z29, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K2, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1280(R14), Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z25, K3, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z7, Z29, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z29, Z29, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z29, K5, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z26, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z2, Z29, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z3, Z26, K5, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1344(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K2, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K2, K4, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z26, Z25, K5, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K5, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K5, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K2, K4, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z11, Z25, K2, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K2, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z9, Z23, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 64(R14), K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1152(R14), Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z26, K4, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 64(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z7, Z23, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z23, Z23, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z23, K6, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z2, Z23, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z3, Z27, K6, Z23
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1216(R14), K6
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K6, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K3, K5, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z23, Z26, K6, Z23
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K6, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K6, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K5, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z11, Z23, K3, Z23
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z10, Z24, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 0(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1024(R14), Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z26, K5, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 0(R14), K6
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K6, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z7, Z24, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z24, Z24, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z24, K7, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z2, Z24, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z3, Z27, K7, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1088(R14), K7
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K7, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K4, K6, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z24, Z26, K7, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K7, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K7, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K6, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z11, Z24, K4, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K2, K3, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K2, K4, K2
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 1408(R14), Z24, Z24
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Z24, Z23, Z23
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 1472(R14), Z23, Z23
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Z23, Z25, Z23
-#line 59 "view.go"
+#line 61 "view.go"
 	VPMULLD 1536(R14), Z16, Z16
-#line 59 "view.go"
+#line 61 "view.go"
 	VPADDD Z23, Z16, Z16
-#line 60 "view.go"
+#line 62 "view.go"
 	VMOVAPS 960(R14), Z24
-#line 60 "view.go"
+#line 62 "view.go"
 	VPCMPD $2, Z16, Z24, K3
-#line 60 "view.go"
+#line 62 "view.go"
 	KORTESTW K3, K3
-#line 60 "view.go"
+#line 62 "view.go"
 	JNE avx512_end
 #line 35 "follow.go"
 	VPSRAD $31, Z16, Z24
@@ -879,217 +879,217 @@ avx512_9:
 	KORTESTW K3, K3
 	JEQ avx512_13
 avx512_10:
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDNW K1, K2, K3
-#line 90 "view.go"
+#line 92 "view.go"
 	KORTESTW K3, K3
 	JEQ avx512_12
-#line 90 "view.go"
+#line 92 "view.go"
 	VRNDSCALEPS $9, Z5, Z16
-#line 90 "view.go"
+#line 92 "view.go"
 	VDIVPS Z8, Z16, Z17
-#line 90 "view.go"
+#line 92 "view.go"
 	VRNDSCALEPS $9, Z17, Z17
-#line 90 "view.go"
+#line 92 "view.go"
 	VMULPS Z8, Z17, Z17
-#line 90 "view.go"
+#line 92 "view.go"
 	VRNDSCALEPS $9, Z13, Z23
-#line 90 "view.go"
+#line 92 "view.go"
 	VDIVPS Z9, Z23, Z24
-#line 90 "view.go"
+#line 92 "view.go"
 	VRNDSCALEPS $9, Z24, Z24
-#line 90 "view.go"
+#line 92 "view.go"
 	VMULPS Z9, Z24, Z24
-#line 90 "view.go"
+#line 92 "view.go"
 	VRNDSCALEPS $9, Z15, Z25
-#line 90 "view.go"
+#line 92 "view.go"
 	VDIVPS Z10, Z25, Z29
-#line 90 "view.go"
+#line 92 "view.go"
 	VRNDSCALEPS $9, Z29, Z29
-#line 90 "view.go"
+#line 92 "view.go"
 	VMULPS Z10, Z29, Z29
-#line 90 "view.go"
+#line 92 "view.go"
 	VSUBPS Z17, Z16, K1, Z5
-#line 90 "view.go"
+#line 92 "view.go"
 	VSUBPS Z24, Z23, K1, Z13
-#line 90 "view.go"
+#line 92 "view.go"
 	VSUBPS Z29, Z25, K1, Z15
 avx512_12:
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, Z8, Z5, K3
-#line 90 "view.go"
+#line 92 "view.go"
 	KMOVW 128(R14), K4
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDNW K3, K4, K4
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS 1280(R14), Z16
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS.Z Z16, K4, Z16
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, Z7, Z5, K4
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $0, Z5, Z5, K5
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS.Z Z5, K5, Z17
-#line 90 "view.go"
+#line 92 "view.go"
 	VCVTTPS2DQ Z17, Z17
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, Z2, Z5, K5
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDMPS Z3, Z17, K5, Z5
-#line 90 "view.go"
+#line 92 "view.go"
 	KMOVW 1344(R14), K5
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDNW K5, K3, K3
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDW K3, K4, K5
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDMPS Z5, Z16, K5, Z5
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDNW K3, K4, K3
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDMPS Z11, Z5, K3, Z5
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, Z9, Z13, K3
-#line 90 "view.go"
+#line 92 "view.go"
 	KMOVW 64(R14), K4
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDNW K3, K4, K4
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS 1152(R14), Z16
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS.Z Z16, K4, Z16
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, Z7, Z13, K4
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $0, Z13, Z13, K5
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS.Z Z13, K5, Z17
-#line 90 "view.go"
+#line 92 "view.go"
 	VCVTTPS2DQ Z17, Z17
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, Z2, Z13, K5
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDMPS Z3, Z17, K5, Z13
-#line 90 "view.go"
+#line 92 "view.go"
 	KMOVW 1216(R14), K5
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDNW K5, K3, K3
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDW K3, K4, K5
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDMPS Z13, Z16, K5, Z13
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDNW K3, K4, K3
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDMPS Z11, Z13, K3, Z13
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, Z10, Z15, K3
-#line 90 "view.go"
+#line 92 "view.go"
 	KMOVW 0(R14), K4
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDNW K3, K4, K4
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS 1024(R14), Z16
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS.Z Z16, K4, Z16
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, Z7, Z15, K4
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $0, Z15, Z15, K5
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS.Z Z15, K5, Z17
-#line 90 "view.go"
+#line 92 "view.go"
 	VCVTTPS2DQ Z17, Z17
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, Z2, Z15, K5
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDMPS Z3, Z17, K5, Z15
-#line 90 "view.go"
+#line 92 "view.go"
 	KMOVW 1088(R14), K5
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDNW K5, K3, K3
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDW K3, K4, K5
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDMPS Z15, Z16, K5, Z15
-#line 90 "view.go"
+#line 92 "view.go"
 	KANDNW K3, K4, K3
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDMPS Z11, Z15, K3, Z15
-#line 91 "view.go"
+#line 93 "view.go"
 	VCVTDQ2PS Z5, Z5
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS Z0, Z5, Z5
-#line 91 "view.go"
+#line 93 "view.go"
 	KMOVW 128(R14), K3
-#line 91 "view.go"
+#line 93 "view.go"
 	VBLENDMPS Z7, Z5, K3, Z5
-#line 91 "view.go"
+#line 93 "view.go"
 	VCVTDQ2PS Z13, Z13
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS Z0, Z13, Z13
-#line 91 "view.go"
+#line 93 "view.go"
 	KMOVW 64(R14), K3
-#line 91 "view.go"
+#line 93 "view.go"
 	VBLENDMPS Z7, Z13, K3, Z13
-#line 91 "view.go"
+#line 93 "view.go"
 	VCVTDQ2PS Z15, Z15
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS Z0, Z15, Z15
-#line 91 "view.go"
+#line 93 "view.go"
 	KMOVW 0(R14), K3
-#line 91 "view.go"
+#line 93 "view.go"
 	VBLENDMPS Z7, Z15, K3, Z15
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS Z6, Z5, Z5
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS Z6, Z13, Z13
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS Z6, Z15, Z15
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS 768(R14), Z5, Z5
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS 704(R14), Z13, Z13
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS 640(R14), Z15, Z15
-#line 91 "view.go"
+#line 93 "view.go"
 	VSUBPS Z4, Z5, Z4
-#line 91 "view.go"
+#line 93 "view.go"
 	VSUBPS Z12, Z13, Z5
-#line 91 "view.go"
+#line 93 "view.go"
 	VSUBPS Z14, Z15, Z12
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS 2112(R14), Z4, Z4
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS 2048(R14), Z5, Z5
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS 1984(R14), Z12, Z12
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS Z4, Z4, Z13
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS Z5, Z5, Z14
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS Z14, Z13, Z13
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS Z12, Z12, Z14
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS Z14, Z13, Z13
-#line 91 "view.go"
+#line 93 "view.go"
 	VSQRTPS Z13, Z13
-#line 91 "view.go"
+#line 93 "view.go"
 	VCMPPS $0, Z7, Z13, K3
-#line 91 "view.go"
+#line 93 "view.go"
 	VDIVPS Z13, Z4, Z4
-#line 91 "view.go"
+#line 93 "view.go"
 	VDIVPS Z13, Z5, Z5
-#line 91 "view.go"
+#line 93 "view.go"
 	VDIVPS Z13, Z12, Z12
-#line 91 "view.go"
+#line 93 "view.go"
 	VBLENDMPS Z7, Z4, K3, Z4
-#line 91 "view.go"
+#line 93 "view.go"
 	VBLENDMPS Z7, Z5, K3, Z5
-#line 91 "view.go"
+#line 93 "view.go"
 	VBLENDMPS Z7, Z12, K3, Z12
 #line 37 "follow.go"
 	VMULPS Z21, Z4, Z4
@@ -1174,11 +1174,11 @@ avx512_14:
 	MOVQ BX, stop+32(FP)
 	JMP avx512_end
 avx512_15:
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z5, Z29
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z13, Z23
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z15, Z24
 	JMP avx512_5
 avx512_17:
@@ -1256,183 +1256,183 @@ avx2:
 	MOVQ 96(AX), R10
 #line 32 "follow.go"
 	MOVQ 104(AX), AX
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 64(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVBLZX 28(R11), R12
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVD R12, X0
-#line 50 "view.go"
+#line 52 "view.go"
 	VPBROADCASTD X0, Y0
 #line 32 "follow.go"
 	VXORPS Y1, Y1, Y1
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPEQD Y1, Y0, Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y0, 256(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 256(R14), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPEQD Y2, Y2, Y2
-#line 50 "view.go"
+#line 52 "view.go"
 	VXORPS Y2, Y0, Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y0, 2432(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 64(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 16(R11), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS constants<>+64(SB), Y2
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Y2, Y0, Y3
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y3, 2560(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 64(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 20(R11), Y3
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Y2, Y3, Y4
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y4, 2496(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 64(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 24(R11), Y4
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Y2, Y4, Y5
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 2560(R14), Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMULLD 2496(R14), Y6, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMULLD Y5, Y6, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y6, 2624(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 2624(R14), Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPSRAD $31, Y6, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 64(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 100(R11), Y7
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPEQD Y6, Y7, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 64(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 96(R11), Y7
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPEQD 2624(R14), Y7, Y7
-#line 50 "view.go"
+#line 52 "view.go"
 	VANDPS Y7, Y6, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 50 "view.go"
+#line 52 "view.go"
 	VXORPS Y7, Y6, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y6, 3840(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 64(R14), R11
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 12(R11), Y6
 #line 32 "follow.go"
 	VXORPS Y7, Y7, Y7
 #line 32 "follow.go"
 	VMOVAPS Y7, 0(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, 0(R14), Y6, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+56(SB), Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y8, 3008(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y7, 3008(R14), Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 512(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 2560(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 448(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 2496(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 384(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Y5, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 320(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 2560(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y2, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 960(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 960(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VXORPS Y7, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 2368(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 2560(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Y2, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 2304(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 2496(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y2, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 896(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 896(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VXORPS Y7, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 2240(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 2496(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Y2, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 2176(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y2, Y5, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 832(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 832(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VXORPS Y7, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 2112(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Y2, Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y5, 2048(R14)
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 64(R14), R11
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 136(R11), R11
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 64(R14), R12
-#line 60 "view.go"
+#line 62 "view.go"
 	VBROADCASTSS 144(R12), Y5
-#line 60 "view.go"
+#line 62 "view.go"
 	VMOVAPS Y5, 2944(R14)
 #line 35 "follow.go"
 	MOVQ 64(R14), R12
@@ -1460,7 +1460,7 @@ avx2:
 	VPCMPGTD Y8, Y7, Y7
 #line 35 "follow.go"
 	VANDNPS Y6, Y7, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VXORPS Y7, Y7, Y7
 #line 35 "follow.go"
 	VPCMPGTD Y5, Y7, Y5
@@ -1476,15 +1476,15 @@ avx2:
 	VXORPS Y6, Y5, Y5
 #line 35 "follow.go"
 	VMOVAPS Y5, 3776(R14)
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 64(R14), R13
-#line 60 "view.go"
+#line 62 "view.go"
 	VBROADCASTSS 156(R13), Y5
 #line 38 "follow.go"
 	VPCMPEQD Y1, Y5, Y6
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 64(R14), R13
-#line 60 "view.go"
+#line 62 "view.go"
 	VBROADCASTSS 152(R13), Y9
 #line 38 "follow.go"
 	VXORPS 640(R14), Y9, Y9
@@ -1524,29 +1524,29 @@ avx2:
 	VORPS Y1, Y5, Y1
 #line 41 "follow.go"
 	VMOVAPS Y1, 1920(R14)
-#line 98 "view.go"
+#line 100 "view.go"
 	VPSUBD Y2, Y0, Y0
-#line 98 "view.go"
+#line 100 "view.go"
 	VPMINSD Y2, Y0, Y0
-#line 98 "view.go"
+#line 100 "view.go"
 	VCVTDQ2PS Y0, Y0
-#line 98 "view.go"
+#line 100 "view.go"
 	VMOVAPS Y0, 3712(R14)
-#line 98 "view.go"
+#line 100 "view.go"
 	VPSUBD Y2, Y3, Y0
-#line 98 "view.go"
+#line 100 "view.go"
 	VPMINSD Y2, Y0, Y0
-#line 98 "view.go"
+#line 100 "view.go"
 	VCVTDQ2PS Y0, Y0
-#line 98 "view.go"
+#line 100 "view.go"
 	VMOVAPS Y0, 3648(R14)
-#line 98 "view.go"
+#line 100 "view.go"
 	VPSUBD Y2, Y4, Y0
-#line 98 "view.go"
+#line 100 "view.go"
 	VPMINSD Y2, Y0, Y0
-#line 98 "view.go"
+#line 100 "view.go"
 	VCVTDQ2PS Y0, Y0
-#line 98 "view.go"
+#line 100 "view.go"
 	VMOVAPS Y0, 3584(R14)
 #line 35 "follow.go"
 	MOVQ 64(R14), R15
@@ -1574,11 +1574,11 @@ avx2:
 	VXORPS 640(R14), Y0, Y0
 #line 38 "follow.go"
 	VMOVAPS Y0, 3392(R14)
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVQ 64(R14), R15
-#line 60 "view.go"
+#line 62 "view.go"
 	VBROADCASTSS 148(R15), Y0
-#line 60 "view.go"
+#line 62 "view.go"
 	VMOVAPS Y0, 2752(R14)
 #line 38 "follow.go"
 	VMOVAPS 2752(R14), Y0
@@ -1614,39 +1614,39 @@ avx2:
 	VBROADCASTSS constants<>+32(SB), Y0
 #line 41 "follow.go"
 	VMOVAPS Y0, 3072(R14)
-#line 91 "view.go"
+#line 93 "view.go"
 	VBROADCASTSS constants<>+24(SB), Y0
-#line 91 "view.go"
+#line 93 "view.go"
 	VMOVAPS Y0, 1280(R14)
 #line 45 "follow.go"
 	VBROADCASTSS constants<>+16(SB), Y0
 #line 45 "follow.go"
 	VMOVAPS Y0, 1216(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 64(R14), R15
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 0(R15), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y0, 1856(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 64(R14), R15
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 4(R15), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y0, 1792(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 64(R14), R15
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 8(R15), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y0, 1728(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+8(SB), Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y0, 192(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+0(SB), Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y0, 128(R14)
 #line 32 "follow.go"
 	CMPQ BX, CX
@@ -1655,11 +1655,11 @@ avx2:
 avx2_3:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 3840(R14), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VTESTPS Y0, Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	JNE avx2_end
 #line 32 "follow.go"
 	MOVQ 4032(R14), R15
@@ -1667,9 +1667,9 @@ avx2_3:
 	VMOVUPS 0(R15)(BX*4), Y0
 #line 32 "follow.go"
 	VMOVAPS Y0, 1152(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1152(R14), Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1856(R14), Y0, Y0
 #line 32 "follow.go"
 	MOVQ 3968(R14), R15
@@ -1677,9 +1677,9 @@ avx2_3:
 	VMOVUPS 0(R15)(BX*4), Y1
 #line 32 "follow.go"
 	VMOVAPS Y1, 1088(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1088(R14), Y1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1792(R14), Y1, Y1
 #line 32 "follow.go"
 	MOVQ 3904(R14), R15
@@ -1687,15 +1687,15 @@ avx2_3:
 	VMOVUPS 0(R15)(BX*4), Y2
 #line 32 "follow.go"
 	VMOVAPS Y2, 1024(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1024(R14), Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1728(R14), Y2, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 512(R14), Y0, Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 512(R14), Y1, Y1
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 512(R14), Y2, Y2
 #line 32 "follow.go"
 	MOVQ 4224(R14), R15
@@ -1747,195 +1747,195 @@ avx2_3:
 	VMOVUPS 0(AX)(BX*4), Y4
 #line 32 "follow.go"
 	VMOVAPS Y4, 1536(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 2432(R14), Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VTESTPS Y4, Y4
 	JEQ avx2_15
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y0, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 448(R14), Y4, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 448(R14), Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y5, Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y1, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 384(R14), Y5, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 384(R14), Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y6, Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y2, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 320(R14), Y6, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 320(R14), Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y7, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 256(R14), Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y7, Y0, Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 256(R14), Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y7, Y1, Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 256(R14), Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y7, Y2, Y6, Y6
 avx2_5:
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 448(R14), Y4, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 960(R14), Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y7, Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2304(R14), Y8, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 960(R14), Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 0(R14), Y4, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y4, Y4, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y4, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 192(R14), Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y4, 128(R14), Y11, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2368(R14), Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y10, Y7, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y11, Y4, Y9, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y8, Y11, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y8, Y11, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y7, Y10, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y4, Y7, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y8, Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 384(R14), Y5, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 896(R14), Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y8, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2176(R14), Y9, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 896(R14), Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 0(R14), Y5, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y5, Y5, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y5, Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 192(R14), Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y5, 128(R14), Y12, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2240(R14), Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y11, Y8, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y12, Y5, Y10, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y9, Y12, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y9, Y12, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y8, Y11, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y5, Y8, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y9, Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 320(R14), Y6, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 832(R14), Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y9, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2048(R14), Y10, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 832(R14), Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 0(R14), Y6, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y6, Y6, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y6, Y13, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y13, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 192(R14), Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y6, 128(R14), Y13, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2112(R14), Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y12, Y9, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y13, Y6, Y11, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y13, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y10, Y13, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y9, Y12, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y6, Y9, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y8, Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y9, Y7, Y7
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 2496(R14), Y6, Y6
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Y6, Y5, Y5
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 2560(R14), Y5, Y5
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Y5, Y4, Y4
-#line 59 "view.go"
+#line 61 "view.go"
 	VPMULLD 2624(R14), Y3, Y3
-#line 59 "view.go"
+#line 61 "view.go"
 	VPADDD Y4, Y3, Y3
-#line 60 "view.go"
+#line 62 "view.go"
 	VMOVAPS 2944(R14), Y5
-#line 60 "view.go"
+#line 62 "view.go"
 	VPCMPGTD Y3, Y5, Y5
-#line 60 "view.go"
+#line 62 "view.go"
 	VPCMPEQD Y6, Y6, Y6
-#line 60 "view.go"
+#line 62 "view.go"
 	VXORPS Y6, Y5, Y5
-#line 60 "view.go"
+#line 62 "view.go"
 	VTESTPS Y5, Y5
-#line 60 "view.go"
+#line 62 "view.go"
 	JNE avx2_end
 #line 35 "follow.go"
 	VPSRAD $31, Y3, Y5
@@ -2190,217 +2190,217 @@ avx2_9:
 	VTESTPS Y13, Y13
 	JEQ avx2_13
 avx2_10:
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS 2432(R14), Y7, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VTESTPS Y3, Y3
 	JEQ avx2_12
-#line 90 "view.go"
+#line 92 "view.go"
 	VROUNDPS $9, Y0, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VDIVPS 448(R14), Y3, Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VROUNDPS $9, Y4, Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VMULPS 448(R14), Y4, Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VSUBPS Y4, Y3, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VROUNDPS $9, Y1, Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VDIVPS 384(R14), Y4, Y5
-#line 90 "view.go"
+#line 92 "view.go"
 	VROUNDPS $9, Y5, Y5
-#line 90 "view.go"
+#line 92 "view.go"
 	VMULPS 384(R14), Y5, Y5
-#line 90 "view.go"
+#line 92 "view.go"
 	VSUBPS Y5, Y4, Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VROUNDPS $9, Y2, Y5
-#line 90 "view.go"
+#line 92 "view.go"
 	VDIVPS 320(R14), Y5, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VROUNDPS $9, Y8, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VMULPS 320(R14), Y8, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VSUBPS Y8, Y5, Y5
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS 256(R14), Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDVPS Y8, Y0, Y3, Y0
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS 256(R14), Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDVPS Y3, Y1, Y4, Y1
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS 256(R14), Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDVPS Y3, Y2, Y5, Y2
 avx2_12:
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, 448(R14), Y0, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS 960(R14), Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS Y3, Y4, Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDPS 2304(R14), Y4, Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, 0(R14), Y0, Y5
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $0, Y0, Y0, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDPS Y0, Y8, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VCVTTPS2DQ Y8, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, 192(R14), Y0, Y0
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDVPS Y0, 128(R14), Y8, Y0
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS 2368(R14), Y3, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDPS Y5, Y3, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDVPS Y8, Y0, Y4, Y0
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS Y3, Y5, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS Y0, Y3, Y0
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, 384(R14), Y1, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS 896(R14), Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS Y3, Y4, Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDPS 2176(R14), Y4, Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, 0(R14), Y1, Y5
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $0, Y1, Y1, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDPS Y1, Y8, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VCVTTPS2DQ Y8, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, 192(R14), Y1, Y1
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDVPS Y1, 128(R14), Y8, Y1
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS 2240(R14), Y3, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDPS Y5, Y3, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDVPS Y8, Y1, Y4, Y1
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS Y3, Y5, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS Y1, Y3, Y1
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, 320(R14), Y2, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOVAPS 832(R14), Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS Y3, Y4, Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDPS 2048(R14), Y4, Y4
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, 0(R14), Y2, Y5
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $0, Y2, Y2, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDPS Y2, Y8, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VCVTTPS2DQ Y8, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VCMPPS $13, 192(R14), Y2, Y2
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDVPS Y2, 128(R14), Y8, Y2
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS 2112(R14), Y3, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDPS Y5, Y3, Y8
-#line 90 "view.go"
+#line 92 "view.go"
 	VBLENDVPS Y8, Y2, Y4, Y2
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS Y3, Y5, Y3
-#line 90 "view.go"
+#line 92 "view.go"
 	VANDNPS Y2, Y3, Y2
-#line 91 "view.go"
+#line 93 "view.go"
 	VCVTDQ2PS Y0, Y0
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS 1280(R14), Y0, Y0
-#line 91 "view.go"
+#line 93 "view.go"
 	VMOVAPS 960(R14), Y3
-#line 91 "view.go"
+#line 93 "view.go"
 	VANDNPS Y0, Y3, Y0
-#line 91 "view.go"
+#line 93 "view.go"
 	VCVTDQ2PS Y1, Y1
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS 1280(R14), Y1, Y1
-#line 91 "view.go"
+#line 93 "view.go"
 	VMOVAPS 896(R14), Y3
-#line 91 "view.go"
+#line 93 "view.go"
 	VANDNPS Y1, Y3, Y1
-#line 91 "view.go"
+#line 93 "view.go"
 	VCVTDQ2PS Y2, Y2
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS 1280(R14), Y2, Y2
-#line 91 "view.go"
+#line 93 "view.go"
 	VMOVAPS 832(R14), Y3
-#line 91 "view.go"
+#line 93 "view.go"
 	VANDNPS Y2, Y3, Y2
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS 512(R14), Y0, Y0
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS 512(R14), Y1, Y1
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS 512(R14), Y2, Y2
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS 1856(R14), Y0, Y0
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS 1792(R14), Y1, Y1
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS 1728(R14), Y2, Y2
-#line 91 "view.go"
+#line 93 "view.go"
 	VSUBPS 1152(R14), Y0, Y0
-#line 91 "view.go"
+#line 93 "view.go"
 	VSUBPS 1088(R14), Y1, Y1
-#line 91 "view.go"
+#line 93 "view.go"
 	VSUBPS 1024(R14), Y2, Y2
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS 3712(R14), Y0, Y0
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS 3648(R14), Y1, Y1
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS 3584(R14), Y2, Y2
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS Y0, Y0, Y3
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS Y1, Y1, Y4
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS Y4, Y3, Y3
-#line 91 "view.go"
+#line 93 "view.go"
 	VMULPS Y2, Y2, Y4
-#line 91 "view.go"
+#line 93 "view.go"
 	VADDPS Y4, Y3, Y3
-#line 91 "view.go"
+#line 93 "view.go"
 	VSQRTPS Y3, Y3
-#line 91 "view.go"
+#line 93 "view.go"
 	VCMPPS $0, 0(R14), Y3, Y4
-#line 91 "view.go"
+#line 93 "view.go"
 	VDIVPS Y3, Y0, Y0
-#line 91 "view.go"
+#line 93 "view.go"
 	VDIVPS Y3, Y1, Y1
-#line 91 "view.go"
+#line 93 "view.go"
 	VDIVPS Y3, Y2, Y2
-#line 91 "view.go"
+#line 93 "view.go"
 	VANDNPS Y0, Y4, Y0
-#line 91 "view.go"
+#line 93 "view.go"
 	VANDNPS Y1, Y4, Y1
-#line 91 "view.go"
+#line 93 "view.go"
 	VANDNPS Y2, Y4, Y2
 #line 37 "follow.go"
 	VMULPS 64(R14), Y0, Y0
@@ -2495,11 +2495,11 @@ avx2_14:
 	MOVQ BX, stop+32(FP)
 	JMP avx2_end
 avx2_15:
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y0, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y1, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y2, Y6
 	JMP avx2_5
 avx2_17:
@@ -2552,143 +2552,143 @@ TEXT ·_collideVector(SB), 0, $4544-40
 	MOVQ 32(AX), R11
 #line 53 "follow.go"
 	MOVQ 40(AX), AX
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 88(DX), R12
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVBLZX 28(DX), R13
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVD R13, X0
-#line 50 "view.go"
+#line 52 "view.go"
 	VPBROADCASTD X0, Z0
-#line 50 "view.go"
+#line 52 "view.go"
 	VXORPS Z1, Z1, Z1
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPUD $4, Z1, Z0, K1
-#line 50 "view.go"
+#line 52 "view.go"
 	KMOVW K1, 128(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 16(DX), Z0
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS constants<>+64(SB), Z2
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Z2, Z0, Z3
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z3, 896(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 20(DX), Z3
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Z2, Z3, Z4
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z4, 832(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 24(DX), Z4
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Z2, Z4, Z5
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 896(R14), Z6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMULLD 832(R14), Z6, Z6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMULLD Z5, Z6, Z6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPSRAD $31, Z6, Z7
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 100(DX), Z8
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPUD $0, Z7, Z8, K1
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 96(DX), Z7
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z7, 960(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 960(R14), Z7
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPUD $0, Z6, Z7, K1, K1
-#line 50 "view.go"
+#line 52 "view.go"
 	KMOVW K1, 1600(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	KMOVW 1600(R14), K1
-#line 50 "view.go"
+#line 52 "view.go"
 	KNOTW K1, K1
-#line 50 "view.go"
+#line 52 "view.go"
 	KMOVW K1, 3136(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 12(DX), Z6
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z6, 2432(R14)
 #line 53 "follow.go"
 	VXORPS Z6, Z6, Z6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 2432(R14), Z7
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z6, Z7, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+56(SB), Z7
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z7, 768(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 2432(R14), Z7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS 768(R14), Z7, K1, Z7
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 896(R14), Z9
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Z9, Z9
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 832(R14), Z10
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Z10, Z10
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Z5, Z11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 896(R14), Z12
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPD $0, Z2, Z12, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K1, 512(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 512(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KNOTW K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K1, 1536(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 896(R14), Z12
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Z2, Z12, Z12
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z12, 1472(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 832(R14), Z12
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPD $0, Z2, Z12, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K1, 448(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 448(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KNOTW K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K1, 1408(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 832(R14), Z12
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Z2, Z12, Z12
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z12, 1344(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPD $0, Z2, Z5, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K1, 384(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 384(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KNOTW K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K1, 1280(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Z2, Z5, Z5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Z5, 1216(R14)
 #line 14 "walls.go"
 	MOVQ 112(DX), R13
@@ -2702,7 +2702,7 @@ TEXT ·_collideVector(SB), 0, $4544-40
 	VBROADCASTSS constants<>+48(SB), Z13
 #line 14 "walls.go"
 	VPCMPUD $2, Z13, Z12, K1, K1
-#line 50 "view.go"
+#line 52 "view.go"
 	VXORPS Z12, Z12, Z12
 #line 14 "walls.go"
 	VPCMPD $1, Z12, Z5, K2
@@ -2726,11 +2726,11 @@ TEXT ·_collideVector(SB), 0, $4544-40
 	VMULPS Z14, Z5, Z5
 #line 14 "walls.go"
 	VMOVAPS Z5, 3008(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 108(DX), Z5
 #line 17 "walls.go"
 	VPCMPUD $0, Z1, Z5, K1
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 104(DX), Z1
 #line 17 "walls.go"
 	VPCMPUD $2, Z13, Z1, K1, K1
@@ -2768,17 +2768,17 @@ TEXT ·_collideVector(SB), 0, $4544-40
 	VBROADCASTSS 16(SI), Z0
 #line 53 "follow.go"
 	VMOVAPS Z0, 2496(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 0(DX), Z0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z0, 1152(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 4(DX), Z0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z0, 1088(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 8(DX), Z0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Z0, 1024(R14)
 #line 14 "walls.go"
 	VBROADCASTSS 120(DX), Z0
@@ -2788,9 +2788,9 @@ TEXT ·_collideVector(SB), 0, $4544-40
 	VBROADCASTSS 124(DX), Z0
 #line 14 "walls.go"
 	VMOVAPS Z0, 2688(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+8(SB), Z0
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+0(SB), Z1
 	MOVQ $2097152, DX
 #line 53 "follow.go"
@@ -2799,37 +2799,37 @@ TEXT ·_collideVector(SB), 0, $4544-40
 avx512_3:
 #line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 50 "view.go"
+#line 52 "view.go"
 	KMOVW 3136(R14), K1
-#line 50 "view.go"
+#line 52 "view.go"
 	KORTESTW K1, K1
-#line 50 "view.go"
+#line 52 "view.go"
 	JNE avx512_end
 #line 53 "follow.go"
 	VMOVUPS 0(DI)(BX*4), Z2
 #line 53 "follow.go"
 	VMOVAPS Z2, 704(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 704(R14), Z2
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1152(R14), Z2, Z2
 #line 53 "follow.go"
 	VMOVUPS 0(R8)(BX*4), Z3
 #line 53 "follow.go"
 	VMOVAPS Z3, 640(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Z3
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1088(R14), Z3, Z3
 #line 53 "follow.go"
 	VMOVUPS 0(R9)(BX*4), Z4
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1024(R14), Z4, Z5
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z2, Z2
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z3, Z3
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z5, Z5
 #line 53 "follow.go"
 	VMOVUPS 0(R10)(BX*4), Z13
@@ -2843,193 +2843,193 @@ avx512_3:
 	VMOVUPS 0(AX)(BX*4), Z13
 #line 53 "follow.go"
 	VMOVAPS Z13, 2240(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_5
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z2, Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z9, Z13, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z14, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z9, Z14, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z3, Z15
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z10, Z15, Z16
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z16, Z16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z10, Z16, Z16
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z5, Z17
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z11, Z17, Z18
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z18, Z18
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z11, Z18, Z18
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z14, Z13, K1, Z2
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z16, Z15, K1, Z3
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z18, Z17, K1, Z5
 avx512_5:
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z9, Z2, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 512(R14), K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K1, K2, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z13, K2, Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 512(R14), K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K2, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z2, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z2, Z2, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z2, K4, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z14, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z2, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z14, K4, Z2
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1536(R14), K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K3, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z2, Z13, K4, Z2
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K2, K4, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K4, K2, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K1, K3, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z2, K1, Z2
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K2, K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z10, Z3, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 448(R14), K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K2, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1344(R14), Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z13, K3, Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 448(R14), K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z3, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z3, Z3, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z3, K5, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z14, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z3, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z14, K5, Z3
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1408(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K2, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K2, K4, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z3, Z13, K5, Z3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K5, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K5, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K2, K4, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z3, K2, Z3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K2, K2
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z11, Z5, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 384(R14), K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1216(R14), Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z13, K4, Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 384(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z5, Z5, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z5, K6, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z14, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z5, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z14, K6, Z5
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1280(R14), K6
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K6, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K3, K5, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z5, Z13, K6, Z5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K6, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K6, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K5, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z5, K3, Z5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K2, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K3, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW K1, 1920(R14)
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 832(R14), Z5, Z5
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Z5, Z3, Z3
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 896(R14), Z3, Z3
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Z3, Z2, Z2
 #line 13 "walls.go"
 	VMOVAPS 2496(R14), Z3
@@ -3201,7 +3201,7 @@ avx512_5:
 #line 40 "walls.go"
 	KORTESTW K3, K3
 	JEQ avx512_15
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+56(SB), Z3
 #line 53 "follow.go"
 	VXORPS Z5, Z5, Z5
@@ -3298,205 +3298,205 @@ avx512_9:
 	KORTESTW K1, K1
 #line 45 "walls.go"
 	JNE avx512_end
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1152(R14), Z21, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1088(R14), Z22, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1024(R14), Z23, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z20, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z24, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z25, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K2, K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_12
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z20, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z9, Z26, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z9, Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z24, Z28
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z10, Z28, Z29
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z29, Z29
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z10, Z29, Z29
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z25, Z30
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z11, Z30, Z31
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z31, Z31
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z11, Z31, Z31
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z27, Z26, K1, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z29, Z28, K1, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z31, Z30, K1, Z25
 avx512_12:
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z9, Z20, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 512(R14), K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K1, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z26, K3, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 512(R14), K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z20, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z20, Z20, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z20, K5, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z20, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z27, K5, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1536(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K4, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z20, Z26, K5, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K5, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K5, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K1, K4, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z20, K1, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z10, Z24, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 448(R14), K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1344(R14), Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z26, K4, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 448(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z24, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z24, Z24, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z24, K6, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z24, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z27, K6, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1408(R14), K6
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K6, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K3, K5, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z24, Z26, K6, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K6, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K6, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K5, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z24, K3, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z11, Z25, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 384(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1216(R14), Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z26, K5, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 384(R14), K6
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K6, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z25, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z25, Z25, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z25, K7, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z25, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z27, K7, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1280(R14), K7
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K7, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K4, K6, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z25, Z26, K7, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K7, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K7, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K6, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z25, K4, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K3, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K4, K1
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 832(R14), Z25, Z25
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Z25, Z24, Z24
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 896(R14), Z24, Z24
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Z24, Z20, Z20
 #line 47 "walls.go"
 	VPSRAD $31, Z20, Z24
@@ -3793,7 +3793,7 @@ avx512_16:
 #line 40 "walls.go"
 	KORTESTW K3, K3
 	JEQ avx512_25
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+56(SB), Z3
 #line 53 "follow.go"
 	VXORPS Z5, Z5, Z5
@@ -3894,205 +3894,205 @@ avx512_19:
 	KORTESTW K1, K1
 #line 45 "walls.go"
 	JNE avx512_end
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1152(R14), Z21, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1088(R14), Z22, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1024(R14), Z23, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z20, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z24, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z25, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K2, K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_22
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z20, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z9, Z26, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z9, Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z24, Z28
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z10, Z28, Z29
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z29, Z29
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z10, Z29, Z29
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z25, Z30
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z11, Z30, Z31
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z31, Z31
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z11, Z31, Z31
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z27, Z26, K1, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z29, Z28, K1, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z31, Z30, K1, Z25
 avx512_22:
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z9, Z20, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 512(R14), K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K1, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z26, K3, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 512(R14), K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z20, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z20, Z20, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z20, K5, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z20, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z27, K5, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1536(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K4, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z20, Z26, K5, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K5, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K5, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K1, K4, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z20, K1, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z10, Z24, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 448(R14), K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1344(R14), Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z26, K4, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 448(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z24, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z24, Z24, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z24, K6, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z24, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z27, K6, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1408(R14), K6
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K6, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K3, K5, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z24, Z26, K6, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K6, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K6, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K5, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z24, K3, Z24
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z11, Z25, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 384(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1216(R14), Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z26, K5, Z26
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 384(R14), K6
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K6, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z25, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z25, Z25, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z25, K7, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z27, Z27
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z25, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z27, K7, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1280(R14), K7
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K7, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K4, K6, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z25, Z26, K7, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K7, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K7, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K6, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z25, K4, Z25
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K3, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K4, K1
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 832(R14), Z25, Z25
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Z25, Z24, Z24
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 896(R14), Z24, Z24
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Z24, Z20, Z20
 #line 47 "walls.go"
 	VPSRAD $31, Z20, Z24
@@ -4370,7 +4370,7 @@ avx512_26:
 #line 40 "walls.go"
 	KORTESTW K3, K3
 	JEQ avx512_35
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+56(SB), Z5
 	KXORW K0, K0, K1
 	KMOVW K1, 0(R14)
@@ -4421,205 +4421,205 @@ avx512_29:
 	KORTESTW K1, K1
 #line 45 "walls.go"
 	JNE avx512_end
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1152(R14), Z15, Z15
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1088(R14), Z14, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 1024(R14), Z13, Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z15, Z15
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z14, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z7, Z13, Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K2, K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_32
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z15, Z16
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z9, Z16, Z17
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z17, Z17
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z9, Z17, Z17
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z14, Z18
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z10, Z18, Z19
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z19, Z19
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z10, Z19, Z19
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z13, Z20
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS Z11, Z20, Z21
-#line 53 "view.go"
+#line 55 "view.go"
 	VRNDSCALEPS $9, Z21, Z21
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS Z11, Z21, Z21
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z17, Z16, K1, Z15
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z19, Z18, K1, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 128(R14), K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Z21, Z20, K1, Z13
 avx512_32:
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z9, Z15, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 512(R14), K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K1, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Z16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z16, K3, Z16
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 512(R14), K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z15, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z15, Z15, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z15, K5, Z17
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z17, Z17
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z15, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z17, K5, Z15
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1536(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K4, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z15, Z16, K5, Z15
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K5, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K5, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K1, K4, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z15, K1, Z15
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K1, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z10, Z14, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 448(R14), K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1344(R14), Z16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z16, K4, Z16
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 448(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z14, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z14, Z14, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z14, K6, Z17
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z17, Z17
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z14, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z17, K6, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1408(R14), K6
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K6, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K3, K5, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z14, Z16, K6, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K6, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K6, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K3, K5, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z14, K3, Z14
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K3, K3
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z11, Z13, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 384(R14), K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1216(R14), Z16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z16, K5, Z16
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 384(R14), K6
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K6, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z6, Z13, K6
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Z13, Z13, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS.Z Z13, K7, Z17
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Z17, Z17
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, Z0, Z13, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z1, Z17, K7, Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	KMOVW 1280(R14), K7
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K7, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K4, K6, K7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z13, Z16, K7, Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K7, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KORW K7, K5, K5
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K4, K6, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDMPS Z12, Z13, K4, Z13
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDNW K5, K4, K4
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K3, K1
-#line 53 "view.go"
+#line 55 "view.go"
 	KANDW K1, K4, K1
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 832(R14), Z13, Z13
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Z13, Z14, Z13
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 896(R14), Z13, Z13
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Z13, Z15, Z13
 #line 47 "walls.go"
 	VPSRAD $31, Z13, Z14
@@ -4841,171 +4841,171 @@ avx2:
 	MOVQ 32(AX), R11
 #line 53 "follow.go"
 	MOVQ 40(AX), AX
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVQ 88(DX), R12
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVBLZX 28(DX), R13
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVD R13, X0
-#line 50 "view.go"
+#line 52 "view.go"
 	VPBROADCASTD X0, Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VXORPS Y1, Y1, Y1
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPEQD Y1, Y0, Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y0, 640(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 640(R14), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPEQD Y2, Y2, Y2
-#line 50 "view.go"
+#line 52 "view.go"
 	VXORPS Y2, Y0, Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y0, 4416(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 16(DX), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS constants<>+64(SB), Y2
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Y2, Y0, Y3
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y3, 1984(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 20(DX), Y3
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Y2, Y3, Y4
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y4, 1920(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 24(DX), Y4
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMAXSD Y2, Y4, Y5
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 1984(R14), Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMULLD 1920(R14), Y6, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPMULLD Y5, Y6, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPSRAD $31, Y6, Y7
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 100(DX), Y8
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y8, 2048(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 2048(R14), Y8
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPEQD Y7, Y8, Y7
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 96(DX), Y8
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPEQD Y6, Y8, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VANDPS Y6, Y7, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y6, 2816(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 2816(R14), Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 50 "view.go"
+#line 52 "view.go"
 	VXORPS Y7, Y6, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y6, 4352(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 12(DX), Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y6, 3648(R14)
 #line 53 "follow.go"
 	VXORPS Y6, Y6, Y6
 #line 53 "follow.go"
 	VMOVAPS Y6, 576(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 3648(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, 576(R14), Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+56(SB), Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y7, 1856(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 3648(R14), Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y6, 1856(R14), Y7, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 1024(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1984(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 960(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1920(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 896(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTDQ2PS Y5, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 832(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1984(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y2, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 1536(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1536(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VXORPS Y7, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 2752(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1984(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Y2, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 2688(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1920(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y2, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 1472(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VXORPS Y7, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 2624(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1920(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Y2, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 2560(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y2, Y5, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 1408(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1408(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VXORPS Y7, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y6, 2496(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VPSUBD Y2, Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y5, 2432(R14)
 #line 14 "walls.go"
 	MOVQ 112(DX), R13
@@ -5027,7 +5027,7 @@ avx2:
 	VPCMPGTD Y9, Y7, Y7
 #line 14 "walls.go"
 	VANDNPS Y6, Y7, Y6
-#line 50 "view.go"
+#line 52 "view.go"
 	VXORPS Y7, Y7, Y7
 #line 14 "walls.go"
 	VPCMPGTD Y5, Y7, Y5
@@ -5053,11 +5053,11 @@ avx2:
 	VMULPS Y6, Y5, Y5
 #line 14 "walls.go"
 	VMOVAPS Y5, 4224(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 108(DX), Y5
 #line 17 "walls.go"
 	VPCMPEQD Y1, Y5, Y1
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 104(DX), Y6
 #line 17 "walls.go"
 	VXORPS 1280(R14), Y6, Y6
@@ -5121,25 +5121,25 @@ avx2:
 	VBROADCASTSS 16(SI), Y0
 #line 53 "follow.go"
 	VMOVAPS Y0, 3712(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 0(DX), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y0, 2240(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 4(DX), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y0, 2176(R14)
-#line 50 "view.go"
+#line 52 "view.go"
 	VBROADCASTSS 8(DX), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS Y0, 2112(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+8(SB), Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y0, 768(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+0(SB), Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y0, 704(R14)
 	MOVQ $2097152, DX
 #line 53 "follow.go"
@@ -5148,41 +5148,41 @@ avx2:
 avx2_3:
 #line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVAPS 4352(R14), Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	VTESTPS Y0, Y0
-#line 50 "view.go"
+#line 52 "view.go"
 	JNE avx2_end
 #line 53 "follow.go"
 	VMOVUPS 0(DI)(BX*4), Y0
 #line 53 "follow.go"
 	VMOVAPS Y0, 1792(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1792(R14), Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2240(R14), Y0, Y0
 #line 53 "follow.go"
 	VMOVUPS 0(R8)(BX*4), Y1
 #line 53 "follow.go"
 	VMOVAPS Y1, 1728(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1728(R14), Y1
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2176(R14), Y1, Y1
 #line 53 "follow.go"
 	VMOVUPS 0(R9)(BX*4), Y2
 #line 53 "follow.go"
 	VMOVAPS Y2, 1664(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1664(R14), Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2112(R14), Y2, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y0, Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y1, Y1
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y2, Y2
 #line 53 "follow.go"
 	VMOVUPS 0(R10)(BX*4), Y3
@@ -5196,181 +5196,181 @@ avx2_3:
 	VMOVUPS 0(AX)(BX*4), Y3
 #line 53 "follow.go"
 	VMOVAPS Y3, 3456(R14)
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 4416(R14), Y3
-#line 53 "view.go"
+#line 55 "view.go"
 	VTESTPS Y3, Y3
 	JEQ avx2_5
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y0, Y3
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 960(R14), Y3, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 960(R14), Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y4, Y3, Y3
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y1, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 896(R14), Y4, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 896(R14), Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y5, Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y2, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 832(R14), Y5, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 832(R14), Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y6, Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y6, Y0, Y3, Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y3
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y3, Y1, Y4, Y1
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y3
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y3, Y2, Y5, Y2
 avx2_5:
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 960(R14), Y0, Y3
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1536(R14), Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y3, Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2688(R14), Y4, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1536(R14), Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y0, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y0, Y0, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y0, Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y7, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y0, Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y0, 704(R14), Y7, Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2752(R14), Y3, Y3
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y6, Y3, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y7, Y0, Y5, Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y4, Y7, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y4, Y7, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y3, Y6, Y3
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y0, Y3, Y0
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y4, Y3, Y3
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 896(R14), Y1, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y4, Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2560(R14), Y5, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1472(R14), Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y1, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y1, Y1, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y1, Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y1, Y1
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y1, 704(R14), Y8, Y1
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2624(R14), Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y7, Y4, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y8, Y1, Y6, Y1
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y5, Y8, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y5, Y8, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y4, Y7, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y1, Y4, Y1
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y5, Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 832(R14), Y2, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1408(R14), Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y5, Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2432(R14), Y6, Y7
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1408(R14), Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y2, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y2, Y2, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y2, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y2, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y2, 704(R14), Y9, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2496(R14), Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y8, Y5, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y9, Y2, Y7, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y6, Y9, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y6, Y9, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y5, Y8, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y2, Y5, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y6, Y5, Y5
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y4, Y3, Y3
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y5, Y3, Y3
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS Y3, 3136(R14)
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 1920(R14), Y2, Y2
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Y2, Y1, Y1
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 1984(R14), Y1, Y1
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Y1, Y0, Y0
 #line 13 "walls.go"
 	VMOVAPS 3712(R14), Y1
@@ -5558,7 +5558,7 @@ avx2_5:
 #line 40 "walls.go"
 	VTESTPS Y2, Y2
 	JEQ avx2_15
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+56(SB), Y0
 #line 53 "follow.go"
 	VXORPS Y1, Y1, Y1
@@ -5683,195 +5683,195 @@ avx2_9:
 	VTESTPS Y2, Y2
 #line 45 "walls.go"
 	JNE avx2_end
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 0(R14), Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2240(R14), Y2, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2176(R14), Y6, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2112(R14), Y7, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y2, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y5, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VTESTPS Y9, Y9
 	JEQ avx2_12
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y2, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 960(R14), Y9, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 960(R14), Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y10, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y4, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 896(R14), Y10, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 896(R14), Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y11, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y8, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 832(R14), Y11, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 832(R14), Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y12, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y12, Y2, Y9, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y9, Y4, Y10, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y9, Y8, Y11, Y8
 avx2_12:
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 960(R14), Y2, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1536(R14), Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y9, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2688(R14), Y10, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1536(R14), Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y2, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y2, Y2, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y2, Y13, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y13, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y2, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y2, 704(R14), Y13, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2752(R14), Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y12, Y9, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y13, Y2, Y11, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y13, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y10, Y13, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y9, Y12, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y2, Y9, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 896(R14), Y4, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2560(R14), Y11, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1472(R14), Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y4, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y4, Y4, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y4, Y14, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y14, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y4, 704(R14), Y14, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2624(R14), Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y13, Y10, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y14, Y4, Y12, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y14, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y11, Y14, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y13, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y4, Y10, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 832(R14), Y8, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1408(R14), Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2432(R14), Y12, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1408(R14), Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y8, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y8, Y8, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y8, Y15, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y15, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y8, 704(R14), Y15, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2496(R14), Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y14, Y11, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y15, Y8, Y13, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y12, Y15, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y12, Y15, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y14, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y8, Y11, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y12, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y10, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y11, Y9, Y9
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 1920(R14), Y8, Y8
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Y8, Y4, Y4
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 1984(R14), Y4, Y4
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Y4, Y2, Y2
 #line 47 "walls.go"
 	VPSRAD $31, Y2, Y4
@@ -6172,7 +6172,7 @@ avx2_16:
 #line 40 "walls.go"
 	VTESTPS Y2, Y2
 	JEQ avx2_25
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+56(SB), Y0
 #line 53 "follow.go"
 	VXORPS Y1, Y1, Y1
@@ -6303,195 +6303,195 @@ avx2_19:
 	VTESTPS Y2, Y2
 #line 45 "walls.go"
 	JNE avx2_end
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 0(R14), Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2240(R14), Y2, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2176(R14), Y6, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2112(R14), Y7, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y2, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y5, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VTESTPS Y9, Y9
 	JEQ avx2_22
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y2, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 960(R14), Y9, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 960(R14), Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y10, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y4, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 896(R14), Y10, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 896(R14), Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y11, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y8, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 832(R14), Y11, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 832(R14), Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y12, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y12, Y2, Y9, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y9, Y4, Y10, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y9, Y8, Y11, Y8
 avx2_22:
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 960(R14), Y2, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1536(R14), Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y9, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2688(R14), Y10, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1536(R14), Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y2, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y2, Y2, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y2, Y13, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y13, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y2, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y2, 704(R14), Y13, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2752(R14), Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y12, Y9, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y13, Y2, Y11, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y13, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y10, Y13, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y9, Y12, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y2, Y9, Y2
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 896(R14), Y4, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2560(R14), Y11, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1472(R14), Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y4, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y4, Y4, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y4, Y14, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y14, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y4, 704(R14), Y14, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2624(R14), Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y13, Y10, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y14, Y4, Y12, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y14, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y11, Y14, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y13, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y4, Y10, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 832(R14), Y8, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1408(R14), Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2432(R14), Y12, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1408(R14), Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y8, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y8, Y8, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y8, Y15, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y15, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y8, 704(R14), Y15, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2496(R14), Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y14, Y11, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y15, Y8, Y13, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y12, Y15, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y12, Y15, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y14, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y8, Y11, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y12, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y10, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y11, Y9, Y9
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 1920(R14), Y8, Y8
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Y8, Y4, Y4
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 1984(R14), Y4, Y4
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Y4, Y2, Y2
 #line 47 "walls.go"
 	VPSRAD $31, Y2, Y4
@@ -6768,7 +6768,7 @@ avx2_27:
 #line 40 "walls.go"
 	VTESTPS Y4, Y4
 	JEQ avx2_35
-#line 53 "view.go"
+#line 55 "view.go"
 	VBROADCASTSS constants<>+56(SB), Y5
 	VXORPS Y3, Y3, Y3
 	PCALIGN $32
@@ -6816,193 +6816,193 @@ avx2_29:
 	VTESTPS Y9, Y9
 #line 45 "walls.go"
 	JNE avx2_end
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2240(R14), Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2176(R14), Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS 2112(R14), Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 1024(R14), Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y7, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VTESTPS Y9, Y9
 	JEQ avx2_32
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y8, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 960(R14), Y9, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 960(R14), Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y10, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y6, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 896(R14), Y10, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 896(R14), Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y11, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y4, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VDIVPS 832(R14), Y11, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VROUNDPS $9, Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VMULPS 832(R14), Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VSUBPS Y12, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y12, Y8, Y9, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y9, Y6, Y10, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 640(R14), Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y9, Y4, Y11, Y4
 avx2_32:
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 960(R14), Y8, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1536(R14), Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y9, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2688(R14), Y10, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1536(R14), Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y8, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y8, Y8, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y8, Y13, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y13, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y8, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y8, 704(R14), Y13, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2752(R14), Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y12, Y9, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y13, Y8, Y11, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y13, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y10, Y13, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y9, Y12, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y8, Y9, Y8
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 896(R14), Y6, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1472(R14), Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2560(R14), Y11, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1472(R14), Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y6, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y6, Y6, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y6, Y14, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y14, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y6, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y6, 704(R14), Y14, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2624(R14), Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y13, Y10, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y14, Y6, Y12, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y14, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y11, Y14, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y10, Y13, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y6, Y10, Y6
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y10, Y10
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 832(R14), Y4, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOVAPS 1408(R14), Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS 2432(R14), Y12, Y13
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 1408(R14), Y12, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 576(R14), Y4, Y14
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $0, Y4, Y4, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y4, Y15, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VCVTTPS2DQ Y15, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VCMPPS $13, 768(R14), Y4, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y4, 704(R14), Y15, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS 2496(R14), Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y14, Y11, Y15
-#line 53 "view.go"
+#line 55 "view.go"
 	VBLENDVPS Y15, Y4, Y13, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y12, Y15, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VORPS Y12, Y15, Y12
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y11, Y14, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y4, Y11, Y4
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDNPS Y12, Y11, Y11
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y10, Y9, Y9
-#line 53 "view.go"
+#line 55 "view.go"
 	VANDPS Y11, Y9, Y9
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 1920(R14), Y4, Y4
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Y4, Y6, Y4
-#line 54 "view.go"
+#line 56 "view.go"
 	VPMULLD 1984(R14), Y4, Y4
-#line 54 "view.go"
+#line 56 "view.go"
 	VPADDD Y4, Y8, Y4
 #line 47 "walls.go"
 	VPSRAD $31, Y4, Y6

@@ -49,155 +49,155 @@ TEXT ·_followVector(SB), 0, $752-40
 	MOVD 96(R0), R19
 #line 32 "follow.go"
 	MOVD 104(R0), R0
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVBU 28(R3), R16
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP R16, V0.S4
 #line 32 "follow.go"
 	VMOVI $0, V1.B16
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F2, 384(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 16(R3), F2
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V2.S[0], V2.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVD $0x1, R16
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP R16, V3.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4ea36444 // smax v4.4s, v2.4s, v3.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F4, 416(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 20(R3), F4
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V4.S[0], V4.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4ea36485 // smax v5.4s, v4.4s, v3.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F5, 400(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 24(R3), F5
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V5.S[0], V5.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4ea364a6 // smax v6.4s, v5.4s, v3.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ 416(RSP), F7
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ 400(RSP), F8
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F7, 432(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ 432(RSP), F7
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, 31
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 100(R3), F8
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V8.S[0], V8.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6ea88ce7 // cmeq v7.4s, v7.4s, v8.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 96(R3), F8
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V8.S[0], V8.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ 432(RSP), F9
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6ea88d28 // cmeq v8.4s, v9.4s, v8.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F7, 736(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 12(R3), F7
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V7.S[0], V7.S4
 #line 32 "follow.go"
 	VMOVI $0, V8.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e27e509 // fcmeq v9.4s, v8.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	MOVD $0x3f800000, R16
-#line 53 "view.go"
+#line 55 "view.go"
 	VDUP R16, V10.S4
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F10, 528(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 528(RSP), F10
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea91d47 // bit v7.16b, v10.16b, v9.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 416(RSP), F9
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 400(RSP), F10
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e21d8cb // scvtf v11.4s, v6.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 416(RSP), F12
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eac8c6c // cmeq v12.4s, v3.4s, v12.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F12, 16(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F12
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F12, 368(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 416(RSP), F12
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea3858c // sub v12.4s, v12.4s, v3.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F12, 352(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 400(RSP), F12
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eac8c6c // cmeq v12.4s, v3.4s, v12.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e20598d // mvn v13.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F13, 336(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 400(RSP), F13
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea385ad // sub v13.4s, v13.4s, v3.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F13, 320(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea68c6d // cmeq v13.4s, v3.4s, v6.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2059ae // mvn v14.16b, v13.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F14, 304(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F6, 288(RSP)
-#line 60 "view.go"
+#line 62 "view.go"
 	MOVD 136(R3), R20
-#line 60 "view.go"
+#line 62 "view.go"
 	FMOVS 144(R3), F6
-#line 60 "view.go"
+#line 62 "view.go"
 	VDUP V6.S[0], V6.S4
-#line 60 "view.go"
+#line 62 "view.go"
 	FMOVQ F6, 512(RSP)
 #line 35 "follow.go"
 	MOVD 160(R3), R21
@@ -225,7 +225,7 @@ TEXT ·_followVector(SB), 0, $752-40
 	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
 #line 35 "follow.go"
 	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVI $0, V15.B16
 #line 35 "follow.go"
 	WORD $0x4ea635e6 // cmgt v6.4s, v15.4s, v6.4s
@@ -239,15 +239,15 @@ TEXT ·_followVector(SB), 0, $752-40
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 #line 35 "follow.go"
 	FMOVQ F6, 720(RSP)
-#line 60 "view.go"
+#line 62 "view.go"
 	FMOVS 156(R3), F6
-#line 60 "view.go"
+#line 62 "view.go"
 	VDUP V6.S[0], V6.S4
 #line 38 "follow.go"
 	WORD $0x6ea68c2e // cmeq v14.4s, v1.4s, v6.4s
-#line 60 "view.go"
+#line 62 "view.go"
 	FMOVS 152(R3), F18
-#line 60 "view.go"
+#line 62 "view.go"
 	VDUP V18.S[0], V18.S4
 #line 38 "follow.go"
 	WORD $0x6e301e52 // eor v18.16b, v18.16b, v16.16b
@@ -285,29 +285,29 @@ TEXT ·_followVector(SB), 0, $752-40
 	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
 #line 41 "follow.go"
 	FMOVQ F1, 256(RSP)
-#line 98 "view.go"
+#line 100 "view.go"
 	WORD $0x6ea38441 // sub v1.4s, v2.4s, v3.4s
-#line 98 "view.go"
+#line 100 "view.go"
 	WORD $0x4ea36c21 // smin v1.4s, v1.4s, v3.4s
-#line 98 "view.go"
+#line 100 "view.go"
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-#line 98 "view.go"
+#line 100 "view.go"
 	FMOVQ F1, 704(RSP)
-#line 98 "view.go"
+#line 100 "view.go"
 	WORD $0x6ea38481 // sub v1.4s, v4.4s, v3.4s
-#line 98 "view.go"
+#line 100 "view.go"
 	WORD $0x4ea36c21 // smin v1.4s, v1.4s, v3.4s
-#line 98 "view.go"
+#line 100 "view.go"
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-#line 98 "view.go"
+#line 100 "view.go"
 	FMOVQ F1, 688(RSP)
-#line 98 "view.go"
+#line 100 "view.go"
 	WORD $0x6ea384a1 // sub v1.4s, v5.4s, v3.4s
-#line 98 "view.go"
+#line 100 "view.go"
 	WORD $0x4ea36c21 // smin v1.4s, v1.4s, v3.4s
-#line 98 "view.go"
+#line 100 "view.go"
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-#line 98 "view.go"
+#line 100 "view.go"
 	FMOVQ F1, 672(RSP)
 #line 35 "follow.go"
 	FMOVS 168(R3), F1
@@ -335,11 +335,11 @@ TEXT ·_followVector(SB), 0, $752-40
 	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
 #line 38 "follow.go"
 	FMOVQ F1, 624(RSP)
-#line 60 "view.go"
+#line 62 "view.go"
 	FMOVS 148(R3), F1
-#line 60 "view.go"
+#line 62 "view.go"
 	VDUP V1.S[0], V1.S4
-#line 60 "view.go"
+#line 62 "view.go"
 	FMOVQ F1, 464(RSP)
 #line 38 "follow.go"
 	FMOVQ 464(RSP), F1
@@ -379,11 +379,11 @@ TEXT ·_followVector(SB), 0, $752-40
 	VDUP R16, V1.S4
 #line 41 "follow.go"
 	FMOVQ F1, 544(RSP)
-#line 91 "view.go"
+#line 93 "view.go"
 	MOVD $0x3f000000, R16
-#line 91 "view.go"
+#line 93 "view.go"
 	VDUP R16, V1.S4
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ F1, 96(RSP)
 #line 45 "follow.go"
 	MOVD $0x40800000, R16
@@ -391,31 +391,31 @@ TEXT ·_followVector(SB), 0, $752-40
 	VDUP R16, V1.S4
 #line 45 "follow.go"
 	FMOVQ F1, 80(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 0(R3), F1
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V1.S[0], V1.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F1, 240(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 4(R3), F1
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V1.S[0], V1.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F1, 224(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 8(R3), F1
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V1.S[0], V1.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F1, 208(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	MOVD $0x4f000000, R16
-#line 53 "view.go"
+#line 55 "view.go"
 	VDUP R16, V1.S4
-#line 53 "view.go"
+#line 55 "view.go"
 	MOVD $0x7fffffff, R16
-#line 53 "view.go"
+#line 55 "view.go"
 	VDUP R16, V2.S4
 #line 32 "follow.go"
 	CMP R2, R1
@@ -424,13 +424,13 @@ TEXT ·_followVector(SB), 0, $752-40
 neon_3:
 #line 32 "follow.go"
 	MOVD R1, stop+32(FP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ 736(RSP), F3
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVD F31, R16
-#line 50 "view.go"
+#line 52 "view.go"
 	CBNZ R16, neon_end
 #line 32 "follow.go"
 	ADD R1<<2, R7, R16
@@ -438,11 +438,11 @@ neon_3:
 	FMOVQ 0(R16), F3
 #line 32 "follow.go"
 	FMOVQ F3, 64(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 64(RSP), F3
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 240(RSP), F4
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 #line 32 "follow.go"
 	ADD R1<<2, R8, R16
@@ -450,11 +450,11 @@ neon_3:
 	FMOVQ 0(R16), F4
 #line 32 "follow.go"
 	FMOVQ F4, 48(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 48(RSP), F4
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 224(RSP), F5
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
 #line 32 "follow.go"
 	ADD R1<<2, R9, R16
@@ -462,17 +462,17 @@ neon_3:
 	FMOVQ 0(R16), F5
 #line 32 "follow.go"
 	FMOVQ F5, 32(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F5
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 208(RSP), F6
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27fc84 // fdiv v4.4s, v4.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
 #line 32 "follow.go"
 	ADD R1<<0, R4, R16
@@ -534,207 +534,207 @@ neon_3:
 	FMOVQ 0(R16), F19
 #line 32 "follow.go"
 	FMOVQ F19, 160(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 384(RSP), F19
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_15
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219873 // frintm v19.4s, v3.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e29fe74 // fdiv v20.4s, v19.4s, v9.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219a94 // frintm v20.4s, v20.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219894 // frintm v20.4s, v4.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afe95 // fdiv v21.4s, v20.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2198b5 // frintm v21.4s, v5.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2bfeb6 // fdiv v22.4s, v21.4s, v11.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01c73 // bit v19.16b, v3.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01c94 // bit v20.16b, v4.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01cb5 // bit v21.16b, v5.16b, v0.16b
 neon_5:
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e29e676 // fcmge v22.4s, v19.4s, v9.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F23
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e771ed7 // bic v23.16b, v22.16b, v23.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 352(RSP), F24
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F25
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e771f37 // bic v23.16b, v25.16b, v23.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e28e679 // fcmge v25.4s, v19.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e673 // fcmge v19.4s, v19.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb31c5a // bit v26.16b, v2.16b, v19.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 368(RSP), F19
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e761e73 // bic v19.16b, v19.16b, v22.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e391e76 // and v22.16b, v19.16b, v25.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb61f58 // bit v24.16b, v26.16b, v22.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e761ef7 // bic v23.16b, v23.16b, v22.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e791e73 // bic v19.16b, v19.16b, v25.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e731f17 // bic v23.16b, v24.16b, v19.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e731ed3 // bic v19.16b, v22.16b, v19.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2ae696 // fcmge v22.4s, v20.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6c1ed8 // bic v24.16b, v22.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 320(RSP), F25
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e381f39 // and v25.16b, v25.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781d98 // bic v24.16b, v12.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e28e69a // fcmge v26.4s, v20.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e34e69b // fcmeq v27.4s, v20.4s, v20.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e694 // fcmge v20.4s, v20.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb41c5b // bit v27.16b, v2.16b, v20.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 336(RSP), F20
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3a1e96 // and v22.16b, v20.16b, v26.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb61f79 // bit v25.16b, v27.16b, v22.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e761f18 // bic v24.16b, v24.16b, v22.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7a1e94 // bic v20.16b, v20.16b, v26.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e741f38 // bic v24.16b, v25.16b, v20.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e741ed4 // bic v20.16b, v22.16b, v20.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2be6b6 // fcmge v22.4s, v21.4s, v11.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6d1ed9 // bic v25.16b, v22.16b, v13.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 288(RSP), F26
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e791db9 // bic v25.16b, v13.16b, v25.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e28e6bb // fcmge v27.4s, v21.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e35e6bc // fcmeq v28.4s, v21.4s, v21.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e6b5 // fcmge v21.4s, v21.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb51c5c // bit v28.16b, v2.16b, v21.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 304(RSP), F21
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e761eb5 // bic v21.16b, v21.16b, v22.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3b1eb6 // and v22.16b, v21.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb61f9a // bit v26.16b, v28.16b, v22.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e761f39 // bic v25.16b, v25.16b, v22.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7b1eb5 // bic v21.16b, v21.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e751f59 // bic v25.16b, v26.16b, v21.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e751ed5 // bic v21.16b, v22.16b, v21.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-#line 54 "view.go"
+#line 56 "view.go"
 	FMOVQ 400(RSP), F20
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4eb99e94 // mul v20.4s, v20.4s, v25.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4eb48714 // add v20.4s, v24.4s, v20.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	FMOVQ 416(RSP), F21
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4eb49eb4 // mul v20.4s, v21.4s, v20.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4eb486f4 // add v20.4s, v23.4s, v20.4s
-#line 59 "view.go"
+#line 61 "view.go"
 	FMOVQ 432(RSP), F21
-#line 59 "view.go"
+#line 61 "view.go"
 	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
-#line 59 "view.go"
+#line 61 "view.go"
 	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
-#line 60 "view.go"
+#line 62 "view.go"
 	FMOVQ 512(RSP), F21
-#line 60 "view.go"
+#line 62 "view.go"
 	WORD $0x4ea636b5 // cmgt v21.4s, v21.4s, v6.4s
-#line 60 "view.go"
+#line 62 "view.go"
 	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-#line 60 "view.go"
+#line 62 "view.go"
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
-#line 60 "view.go"
+#line 62 "view.go"
 	FMOVD F31, R16
-#line 60 "view.go"
+#line 62 "view.go"
 	CBNZ R16, neon_end
 #line 35 "follow.go"
 	WORD $0x4f2104d5 // sshr v21.4s, v6.4s, 31
@@ -1143,243 +1143,243 @@ neon_9:
 	FMOVD F31, R16
 	CBZ R16, neon_19
 neon_10:
-#line 90 "view.go"
+#line 92 "view.go"
 	FMOVQ 384(RSP), F6
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_18
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e219866 // frintm v6.4s, v3.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e29fcce // fdiv v14.4s, v6.4s, v9.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e21988e // frintm v14.4s, v4.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e2afdd4 // fdiv v20.4s, v14.4s, v10.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e219a94 // frintm v20.4s, v20.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e2198b4 // frintm v20.4s, v5.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e2bfe95 // fdiv v21.4s, v20.4s, v11.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6ea01c8e // bit v14.16b, v4.16b, v0.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6ea01cb4 // bit v20.16b, v5.16b, v0.16b
 neon_12:
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e29e4c3 // fcmge v3.4s, v6.4s, v9.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	FMOVQ 16(RSP), F4
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	FMOVQ 352(RSP), F5
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e28e4c5 // fcmge v5.4s, v6.4s, v8.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e26e4d5 // fcmeq v21.4s, v6.4s, v6.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e351cd5 // and v21.16b, v6.16b, v21.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e21e4c6 // fcmge v6.4s, v6.4s, v1.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6ea61c55 // bit v21.16b, v2.16b, v6.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	FMOVQ 368(RSP), F6
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e251c66 // and v6.16b, v3.16b, v5.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6ea61ea4 // bit v4.16b, v21.16b, v6.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e2ae5c4 // fcmge v4.4s, v14.4s, v10.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e6c1c85 // bic v5.16b, v4.16b, v12.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	FMOVQ 320(RSP), F6
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e28e5c6 // fcmge v6.4s, v14.4s, v8.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e2ee5d5 // fcmeq v21.4s, v14.4s, v14.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e351dd5 // and v21.16b, v14.16b, v21.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e21e5ce // fcmge v14.4s, v14.4s, v1.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6eae1c55 // bit v21.16b, v2.16b, v14.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	FMOVQ 336(RSP), F14
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e261c8e // and v14.16b, v4.16b, v6.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6eae1ea5 // bit v5.16b, v21.16b, v14.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e2be685 // fcmge v5.4s, v20.4s, v11.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e6d1ca6 // bic v6.16b, v5.16b, v13.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	FMOVQ 288(RSP), F14
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e28e68e // fcmge v14.4s, v20.4s, v8.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e34e695 // fcmeq v21.4s, v20.4s, v20.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6e21e694 // fcmge v20.4s, v20.4s, v1.4s
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6eb41c55 // bit v21.16b, v2.16b, v20.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	FMOVQ 304(RSP), F20
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e651e85 // bic v5.16b, v20.16b, v5.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e2e1cb4 // and v20.16b, v5.16b, v14.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x6eb41ea6 // bit v6.16b, v21.16b, v20.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e6e1ca5 // bic v5.16b, v5.16b, v14.16b
-#line 90 "view.go"
+#line 92 "view.go"
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 96(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 16(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e661c63 // bic v3.16b, v3.16b, v6.16b
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 96(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 96(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e6d1ca5 // bic v5.16b, v5.16b, v13.16b
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 240(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 224(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 208(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 64(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 48(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 32(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 704(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 688(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	FMOVQ 672(RSP), F6
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e24dc8e // fmul v14.4s, v4.4s, v4.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e26e50e // fcmeq v14.4s, v8.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e26fc63 // fdiv v3.4s, v3.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e6e1c63 // bic v3.16b, v3.16b, v14.16b
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e6e1c84 // bic v4.16b, v4.16b, v14.16b
-#line 91 "view.go"
+#line 93 "view.go"
 	WORD $0x4e6e1ca5 // bic v5.16b, v5.16b, v14.16b
 #line 37 "follow.go"
 	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
@@ -1494,11 +1494,11 @@ neon_14:
 	MOVD R1, stop+32(FP)
 	JMP neon_end
 neon_15:
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V3.B16, V19.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V4.B16, V20.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V5.B16, V21.B16
 	JMP neon_5
 neon_17:
@@ -1515,11 +1515,11 @@ neon_17:
 	CBNZ R16, neon_10
 	JMP neon_19
 neon_18:
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOV V3.B16, V6.B16
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOV V4.B16, V14.B16
-#line 90 "view.go"
+#line 92 "view.go"
 	VMOV V5.B16, V20.B16
 	JMP neon_12
 neon_19:
@@ -1564,169 +1564,169 @@ TEXT ·_collideVector(SB), 0, $896-40
 	MOVD 32(R0), R9
 #line 53 "follow.go"
 	MOVD 40(R0), R0
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVD 88(R3), R10
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVBU 28(R3), R16
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP R16, V0.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVI $0, V1.B16
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F2, 880(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 16(R3), F2
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V2.S[0], V2.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	MOVD $0x1, R16
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP R16, V3.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4ea36444 // smax v4.4s, v2.4s, v3.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F4, 272(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 20(R3), F4
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V4.S[0], V4.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4ea36485 // smax v5.4s, v4.4s, v3.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F5, 256(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 24(R3), F5
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V5.S[0], V5.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4ea364a6 // smax v6.4s, v5.4s, v3.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ 272(RSP), F7
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ 256(RSP), F8
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4f2104e8 // sshr v8.4s, v7.4s, 31
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 100(R3), F9
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V9.S[0], V9.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F9, 304(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ 304(RSP), F9
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 96(R3), F9
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V9.S[0], V9.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6ea98ce7 // cmeq v7.4s, v7.4s, v9.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F7, 496(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ 496(RSP), F7
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F7, 864(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 12(R3), F7
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V7.S[0], V7.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F7, 688(RSP)
 #line 53 "follow.go"
 	VMOVI $0, V7.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 688(RSP), F8
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e28e4e8 // fcmeq v8.4s, v7.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	MOVD $0x3f800000, R16
-#line 53 "view.go"
+#line 55 "view.go"
 	VDUP R16, V10.S4
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F10, 240(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 688(RSP), F10
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 240(RSP), F11
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea81d6a // bit v10.16b, v11.16b, v8.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 272(RSP), F8
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F8, 32(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 256(RSP), F8
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F8, 16(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e21d8c8 // scvtf v8.4s, v6.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 272(RSP), F11
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eab8c6b // cmeq v11.4s, v3.4s, v11.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F11, 160(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 160(RSP), F11
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F11, 480(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 272(RSP), F11
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F11, 464(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 256(RSP), F11
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eab8c6b // cmeq v11.4s, v3.4s, v11.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F11, 144(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 144(RSP), F11
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F11, 448(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 256(RSP), F11
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F11, 432(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea68c6b // cmeq v11.4s, v3.4s, v6.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F11, 128(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 128(RSP), F11
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F11, 416(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F6, 400(RSP)
 #line 14 "walls.go"
 	MOVD 112(R3), R11
@@ -1758,7 +1758,7 @@ TEXT ·_collideVector(SB), 0, $896-40
 	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
 #line 14 "walls.go"
 	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-#line 50 "view.go"
+#line 52 "view.go"
 	VMOVI $0, V12.B16
 #line 14 "walls.go"
 	WORD $0x4ea63586 // cmgt v6.4s, v12.4s, v6.4s
@@ -1784,15 +1784,15 @@ TEXT ·_collideVector(SB), 0, $896-40
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 #line 14 "walls.go"
 	FMOVQ F6, 832(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 108(R3), F6
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V6.S[0], V6.S4
 #line 17 "walls.go"
 	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 104(R3), F11
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V11.S[0], V11.S4
 #line 17 "walls.go"
 	FMOVQ 96(RSP), F14
@@ -1876,31 +1876,31 @@ TEXT ·_collideVector(SB), 0, $896-40
 	VDUP V1.S[0], V1.S4
 #line 53 "follow.go"
 	FMOVQ F1, 704(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 0(R3), F1
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V1.S[0], V1.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F1, 352(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 4(R3), F1
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V1.S[0], V1.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F1, 336(RSP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVS 8(R3), F1
-#line 50 "view.go"
+#line 52 "view.go"
 	VDUP V1.S[0], V1.S4
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ F1, 320(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	MOVD $0x4f000000, R16
-#line 53 "view.go"
+#line 55 "view.go"
 	VDUP R16, V1.S4
-#line 53 "view.go"
+#line 55 "view.go"
 	MOVD $0x7fffffff, R16
-#line 53 "view.go"
+#line 55 "view.go"
 	VDUP R16, V2.S4
 	MOVD $2097152, R3
 #line 53 "follow.go"
@@ -1909,13 +1909,13 @@ TEXT ·_collideVector(SB), 0, $896-40
 neon_3:
 #line 53 "follow.go"
 	MOVD R1, stop+32(FP)
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVQ 864(RSP), F3
-#line 50 "view.go"
+#line 52 "view.go"
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-#line 50 "view.go"
+#line 52 "view.go"
 	FMOVD F31, R16
-#line 50 "view.go"
+#line 52 "view.go"
 	CBNZ R16, neon_end
 #line 53 "follow.go"
 	ADD R1<<2, R5, R16
@@ -1923,11 +1923,11 @@ neon_3:
 	FMOVQ 0(R16), F3
 #line 53 "follow.go"
 	FMOVQ F3, 224(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 224(RSP), F3
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 352(RSP), F4
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 #line 53 "follow.go"
 	ADD R1<<2, R6, R16
@@ -1935,11 +1935,11 @@ neon_3:
 	FMOVQ 0(R16), F4
 #line 53 "follow.go"
 	FMOVQ F4, 208(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 208(RSP), F4
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 336(RSP), F5
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
 #line 53 "follow.go"
 	ADD R1<<2, R7, R16
@@ -1947,17 +1947,17 @@ neon_3:
 	FMOVQ 0(R16), F5
 #line 53 "follow.go"
 	FMOVQ F5, 192(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 192(RSP), F5
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 320(RSP), F6
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afc63 // fdiv v3.4s, v3.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afc84 // fdiv v4.4s, v4.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afca5 // fdiv v5.4s, v5.4s, v10.4s
 #line 53 "follow.go"
 	ADD R1<<2, R8, R16
@@ -1977,211 +1977,211 @@ neon_3:
 	FMOVQ 0(R16), F6
 #line 53 "follow.go"
 	FMOVQ F6, 640(RSP)
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 880(RSP), F6
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_39
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219866 // frintm v6.4s, v3.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F9
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e29fcc9 // fdiv v9.4s, v6.4s, v9.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219929 // frintm v9.4s, v9.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F11
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219889 // frintm v9.4s, v4.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F11
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2bfd2b // fdiv v11.4s, v9.4s, v11.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e21996b // frintm v11.4s, v11.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F12
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2198ab // frintm v11.4s, v5.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e28fd6c // fdiv v12.4s, v11.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e21998c // frintm v12.4s, v12.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01cab // bit v11.16b, v5.16b, v0.16b
 neon_5:
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F3
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e23e4c3 // fcmge v3.4s, v6.4s, v3.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 160(RSP), F4
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 464(RSP), F5
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 160(RSP), F12
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e641d84 // bic v4.16b, v12.16b, v4.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e4cc // fcmge v12.4s, v6.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e26e4cd // fcmeq v13.4s, v6.4s, v6.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2d1ccd // and v13.16b, v6.16b, v13.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e4c6 // fcmge v6.4s, v6.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea61c4d // bit v13.16b, v2.16b, v6.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 480(RSP), F6
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2c1c66 // and v6.16b, v3.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea61da5 // bit v5.16b, v13.16b, v6.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6c1c63 // bic v3.16b, v3.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e631ca5 // bic v5.16b, v5.16b, v3.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F4
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e24e524 // fcmge v4.4s, v9.4s, v4.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 144(RSP), F6
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e661c86 // bic v6.16b, v4.16b, v6.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 432(RSP), F12
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 144(RSP), F13
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e661da6 // bic v6.16b, v13.16b, v6.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e52d // fcmge v13.4s, v9.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e29e52e // fcmeq v14.4s, v9.4s, v9.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e529 // fcmge v9.4s, v9.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea91c4e // bit v14.16b, v2.16b, v9.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 448(RSP), F9
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e641d24 // bic v4.16b, v9.16b, v4.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2d1c89 // and v9.16b, v4.16b, v13.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea91dcc // bit v12.16b, v14.16b, v9.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e691cc6 // bic v6.16b, v6.16b, v9.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6d1c84 // bic v4.16b, v4.16b, v13.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e641d89 // bic v9.16b, v12.16b, v4.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e28e566 // fcmge v6.4s, v11.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 128(RSP), F12
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6c1ccc // bic v12.16b, v6.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 400(RSP), F13
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 128(RSP), F14
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e56e // fcmge v14.4s, v11.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e56b // fcmge v11.4s, v11.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eab1c4f // bit v15.16b, v2.16b, v11.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 416(RSP), F11
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e661d66 // bic v6.16b, v11.16b, v6.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2e1ccb // and v11.16b, v6.16b, v14.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eab1ded // bit v13.16b, v15.16b, v11.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6b1d8c // bic v12.16b, v12.16b, v11.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6e1cc6 // bic v6.16b, v6.16b, v14.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e661dac // bic v12.16b, v13.16b, v6.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e661d66 // bic v6.16b, v11.16b, v6.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ F3, 560(RSP)
-#line 54 "view.go"
+#line 56 "view.go"
 	FMOVQ 256(RSP), F3
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4eac9c63 // mul v3.4s, v3.4s, v12.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea38523 // add v3.4s, v9.4s, v3.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	FMOVQ 272(RSP), F4
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea39c83 // mul v3.4s, v4.4s, v3.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 #line 13 "walls.go"
 	FMOVQ 608(RSP), F4
@@ -2503,9 +2503,9 @@ neon_5:
 #line 40 "walls.go"
 	FMOVD F31, R16
 	CBZ R16, neon_15
-#line 53 "view.go"
+#line 55 "view.go"
 	MOVD $0x3f800000, R16
-#line 53 "view.go"
+#line 55 "view.go"
 	VDUP R16, V3.S4
 #line 53 "follow.go"
 	VMOVI $0, V4.B16
@@ -2609,227 +2609,227 @@ neon_9:
 	FMOVD F31, R16
 #line 45 "walls.go"
 	CBNZ R16, neon_end
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 352(RSP), F5
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 336(RSP), F18
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 320(RSP), F23
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb7d6d7 // fsub v23.4s, v22.4s, v23.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afca5 // fdiv v5.4s, v5.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afe52 // fdiv v18.4s, v18.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afef7 // fdiv v23.4s, v23.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e601e78 // bic v24.16b, v19.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_41
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2198b8 // frintm v24.4s, v5.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F25
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e39ff19 // fdiv v25.4s, v24.4s, v25.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219b39 // frintm v25.4s, v25.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F26
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219a59 // frintm v25.4s, v18.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F26
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e3aff3a // fdiv v26.4s, v25.4s, v26.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219b5a // frintm v26.4s, v26.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F27
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219afa // frintm v26.4s, v23.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e28ff5b // fdiv v27.4s, v26.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219b7b // frintm v27.4s, v27.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e3bdd1b // fmul v27.4s, v8.4s, v27.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01cb8 // bit v24.16b, v5.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01e59 // bit v25.16b, v18.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01efa // bit v26.16b, v23.16b, v0.16b
 neon_12:
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F5
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e25e705 // fcmge v5.4s, v24.4s, v5.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 160(RSP), F18
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721cb2 // bic v18.16b, v5.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 464(RSP), F23
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 160(RSP), F27
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721f72 // bic v18.16b, v27.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e71b // fcmge v27.4s, v24.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e38e71c // fcmeq v28.4s, v24.4s, v24.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e718 // fcmge v24.4s, v24.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb81c5c // bit v28.16b, v2.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 480(RSP), F24
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e651f05 // bic v5.16b, v24.16b, v5.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3b1cb8 // and v24.16b, v5.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb81f97 // bit v23.16b, v28.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781e52 // bic v18.16b, v18.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb21f12 // orr v18.16b, v24.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7b1ca5 // bic v5.16b, v5.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e651ef7 // bic v23.16b, v23.16b, v5.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e651e45 // bic v5.16b, v18.16b, v5.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F18
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e32e732 // fcmge v18.4s, v25.4s, v18.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 144(RSP), F24
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781e58 // bic v24.16b, v18.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 432(RSP), F27
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e381f7b // and v27.16b, v27.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 144(RSP), F28
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781f98 // bic v24.16b, v28.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e73c // fcmge v28.4s, v25.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e39e73d // fcmeq v29.4s, v25.4s, v25.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e739 // fcmge v25.4s, v25.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb91c5d // bit v29.16b, v2.16b, v25.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 448(RSP), F25
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721f32 // bic v18.16b, v25.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3c1e59 // and v25.16b, v18.16b, v28.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb91fbb // bit v27.16b, v29.16b, v25.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7c1e52 // bic v18.16b, v18.16b, v28.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721f79 // bic v25.16b, v27.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721f12 // bic v18.16b, v24.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e28e758 // fcmge v24.4s, v26.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 128(RSP), F27
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7b1f1b // bic v27.16b, v24.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 400(RSP), F28
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 128(RSP), F29
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7b1fbb // bic v27.16b, v29.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e75d // fcmge v29.4s, v26.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3ae75e // fcmeq v30.4s, v26.4s, v26.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3e1f5e // and v30.16b, v26.16b, v30.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1bbde // fcvtzs v30.4s, v30.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e75a // fcmge v26.4s, v26.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eba1c5e // bit v30.16b, v2.16b, v26.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 416(RSP), F26
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3d1f1a // and v26.16b, v24.16b, v29.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eba1fdc // bit v28.16b, v30.16b, v26.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7a1f7b // bic v27.16b, v27.16b, v26.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7d1f18 // bic v24.16b, v24.16b, v29.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781f9b // bic v27.16b, v28.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e381cb2 // and v18.16b, v5.16b, v24.16b
-#line 54 "view.go"
+#line 56 "view.go"
 	FMOVQ 256(RSP), F5
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ebb9ca5 // mul v5.4s, v5.4s, v27.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea58725 // add v5.4s, v25.4s, v5.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	FMOVQ 272(RSP), F24
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea59f05 // mul v5.4s, v24.4s, v5.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea586e5 // add v5.4s, v23.4s, v5.4s
 #line 47 "walls.go"
 	WORD $0x4f2104b7 // sshr v23.4s, v5.4s, 31
@@ -3226,9 +3226,9 @@ neon_16:
 #line 40 "walls.go"
 	FMOVD F31, R16
 	CBZ R16, neon_25
-#line 53 "view.go"
+#line 55 "view.go"
 	MOVD $0x3f800000, R16
-#line 53 "view.go"
+#line 55 "view.go"
 	VDUP R16, V3.S4
 #line 53 "follow.go"
 	VMOVI $0, V4.B16
@@ -3332,227 +3332,227 @@ neon_19:
 	FMOVD F31, R16
 #line 45 "walls.go"
 	CBNZ R16, neon_end
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 352(RSP), F5
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 336(RSP), F18
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 320(RSP), F23
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb7d6d7 // fsub v23.4s, v22.4s, v23.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afca5 // fdiv v5.4s, v5.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afe52 // fdiv v18.4s, v18.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afef7 // fdiv v23.4s, v23.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e601e78 // bic v24.16b, v19.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_46
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2198b8 // frintm v24.4s, v5.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F25
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e39ff19 // fdiv v25.4s, v24.4s, v25.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219b39 // frintm v25.4s, v25.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F26
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219a59 // frintm v25.4s, v18.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F26
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e3aff3a // fdiv v26.4s, v25.4s, v26.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219b5a // frintm v26.4s, v26.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F27
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219afa // frintm v26.4s, v23.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e28ff5b // fdiv v27.4s, v26.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219b7b // frintm v27.4s, v27.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e3bdd1b // fmul v27.4s, v8.4s, v27.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01cb8 // bit v24.16b, v5.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01e59 // bit v25.16b, v18.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01efa // bit v26.16b, v23.16b, v0.16b
 neon_22:
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F5
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e25e705 // fcmge v5.4s, v24.4s, v5.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 160(RSP), F18
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721cb2 // bic v18.16b, v5.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 464(RSP), F23
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 160(RSP), F27
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721f72 // bic v18.16b, v27.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e71b // fcmge v27.4s, v24.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e38e71c // fcmeq v28.4s, v24.4s, v24.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e718 // fcmge v24.4s, v24.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb81c5c // bit v28.16b, v2.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 480(RSP), F24
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e651f05 // bic v5.16b, v24.16b, v5.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3b1cb8 // and v24.16b, v5.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb81f97 // bit v23.16b, v28.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781e52 // bic v18.16b, v18.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb21f12 // orr v18.16b, v24.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7b1ca5 // bic v5.16b, v5.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e651ef7 // bic v23.16b, v23.16b, v5.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e651e45 // bic v5.16b, v18.16b, v5.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F18
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e32e732 // fcmge v18.4s, v25.4s, v18.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 144(RSP), F24
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781e58 // bic v24.16b, v18.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 432(RSP), F27
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e381f7b // and v27.16b, v27.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 144(RSP), F28
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781f98 // bic v24.16b, v28.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e73c // fcmge v28.4s, v25.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e39e73d // fcmeq v29.4s, v25.4s, v25.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e739 // fcmge v25.4s, v25.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb91c5d // bit v29.16b, v2.16b, v25.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 448(RSP), F25
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721f32 // bic v18.16b, v25.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3c1e59 // and v25.16b, v18.16b, v28.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb91fbb // bit v27.16b, v29.16b, v25.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7c1e52 // bic v18.16b, v18.16b, v28.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721f79 // bic v25.16b, v27.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721f12 // bic v18.16b, v24.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e28e758 // fcmge v24.4s, v26.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 128(RSP), F27
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7b1f1b // bic v27.16b, v24.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 400(RSP), F28
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 128(RSP), F29
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7b1fbb // bic v27.16b, v29.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e75d // fcmge v29.4s, v26.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3ae75e // fcmeq v30.4s, v26.4s, v26.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3e1f5e // and v30.16b, v26.16b, v30.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1bbde // fcvtzs v30.4s, v30.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e75a // fcmge v26.4s, v26.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eba1c5e // bit v30.16b, v2.16b, v26.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 416(RSP), F26
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e3d1f1a // and v26.16b, v24.16b, v29.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eba1fdc // bit v28.16b, v30.16b, v26.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7a1f7b // bic v27.16b, v27.16b, v26.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e7d1f18 // bic v24.16b, v24.16b, v29.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781f9b // bic v27.16b, v28.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e381cb2 // and v18.16b, v5.16b, v24.16b
-#line 54 "view.go"
+#line 56 "view.go"
 	FMOVQ 256(RSP), F5
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ebb9ca5 // mul v5.4s, v5.4s, v27.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea58725 // add v5.4s, v25.4s, v5.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	FMOVQ 272(RSP), F24
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea59f05 // mul v5.4s, v24.4s, v5.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea586e5 // add v5.4s, v23.4s, v5.4s
 #line 47 "walls.go"
 	WORD $0x4f2104b7 // sshr v23.4s, v5.4s, 31
@@ -3923,9 +3923,9 @@ neon_26:
 #line 40 "walls.go"
 	FMOVD F31, R16
 	CBZ R16, neon_35
-#line 53 "view.go"
+#line 55 "view.go"
 	MOVD $0x3f800000, R16
-#line 53 "view.go"
+#line 55 "view.go"
 	VDUP R16, V11.S4
 	VMOVI $0, V6.B16
 	PCALIGN $32
@@ -3979,227 +3979,227 @@ neon_29:
 	FMOVD F31, R16
 #line 45 "walls.go"
 	CBNZ R16, neon_end
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 352(RSP), F15
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 336(RSP), F15
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 320(RSP), F15
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afdce // fdiv v14.4s, v14.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afd8c // fdiv v12.4s, v12.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2afd29 // fdiv v9.4s, v9.4s, v10.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e601daf // bic v15.16b, v13.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_51
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2199cf // frintm v15.4s, v14.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F16
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e30fdf0 // fdiv v16.4s, v15.4s, v16.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219a10 // frintm v16.4s, v16.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F17
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219990 // frintm v16.4s, v12.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F17
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F18
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219931 // frintm v17.4s, v9.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e28fe32 // fdiv v18.4s, v17.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01dcf // bit v15.16b, v14.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01d90 // bit v16.16b, v12.16b, v0.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6ea01d31 // bit v17.16b, v9.16b, v0.16b
 neon_32:
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 32(RSP), F9
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e29e5e9 // fcmge v9.4s, v15.4s, v9.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 160(RSP), F12
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6c1d2c // bic v12.16b, v9.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 464(RSP), F14
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 160(RSP), F18
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6c1e4c // bic v12.16b, v18.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e5f2 // fcmge v18.4s, v15.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2fe5f3 // fcmeq v19.4s, v15.4s, v15.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e5ef // fcmge v15.4s, v15.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eaf1c53 // bit v19.16b, v2.16b, v15.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 480(RSP), F15
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e691de9 // bic v9.16b, v15.16b, v9.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e321d2f // and v15.16b, v9.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eaf1e6e // bit v14.16b, v19.16b, v15.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eac1dec // orr v12.16b, v15.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721d29 // bic v9.16b, v9.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e691dce // bic v14.16b, v14.16b, v9.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 16(RSP), F12
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e2ce60c // fcmge v12.4s, v16.4s, v12.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 144(RSP), F15
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6f1d8f // bic v15.16b, v12.16b, v15.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 432(RSP), F18
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 144(RSP), F19
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e613 // fcmge v19.4s, v16.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e30e614 // fcmeq v20.4s, v16.4s, v16.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e610 // fcmge v16.4s, v16.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb01c54 // bit v20.16b, v2.16b, v16.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 448(RSP), F16
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6c1e0c // bic v12.16b, v16.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e331d90 // and v16.16b, v12.16b, v19.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb01e92 // bit v18.16b, v20.16b, v16.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e701def // bic v15.16b, v15.16b, v16.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6c1e50 // bic v16.16b, v18.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6c1dec // bic v12.16b, v15.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e28e62f // fcmge v15.4s, v17.4s, v8.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 128(RSP), F18
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721df2 // bic v18.16b, v15.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 400(RSP), F19
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 128(RSP), F20
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e27e634 // fcmge v20.4s, v17.4s, v7.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e31e635 // fcmeq v21.4s, v17.4s, v17.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6e21e631 // fcmge v17.4s, v17.4s, v1.4s
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb11c55 // bit v21.16b, v2.16b, v17.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	FMOVQ 416(RSP), F17
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e341df1 // and v17.16b, v15.16b, v20.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x6eb11eb3 // bit v19.16b, v21.16b, v17.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e711e52 // bic v18.16b, v18.16b, v17.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e741def // bic v15.16b, v15.16b, v20.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6f1e72 // bic v18.16b, v19.16b, v15.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-#line 53 "view.go"
+#line 55 "view.go"
 	WORD $0x4e2f1d2c // and v12.16b, v9.16b, v15.16b
-#line 54 "view.go"
+#line 56 "view.go"
 	FMOVQ 256(RSP), F9
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4eb29d29 // mul v9.4s, v9.4s, v18.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea98609 // add v9.4s, v16.4s, v9.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	FMOVQ 272(RSP), F15
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea99de9 // mul v9.4s, v15.4s, v9.4s
-#line 54 "view.go"
+#line 56 "view.go"
 	WORD $0x4ea985c9 // add v9.4s, v14.4s, v9.4s
 #line 47 "walls.go"
 	WORD $0x4f21052e // sshr v14.4s, v9.4s, 31
@@ -4406,11 +4406,11 @@ neon_38:
 	MOVD R1, stop+32(FP)
 	JMP neon_end
 neon_39:
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V3.B16, V6.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V4.B16, V9.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V5.B16, V11.B16
 	JMP neon_5
 neon_40:
@@ -4424,11 +4424,11 @@ neon_40:
 	VMOV V23.B16, V16.B16
 	JMP neon_9
 neon_41:
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V5.B16, V24.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V18.B16, V25.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V23.B16, V26.B16
 	JMP neon_12
 neon_42:
@@ -4454,11 +4454,11 @@ neon_45:
 	VMOV V23.B16, V16.B16
 	JMP neon_19
 neon_46:
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V5.B16, V24.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V18.B16, V25.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V23.B16, V26.B16
 	JMP neon_22
 neon_47:
@@ -4476,11 +4476,11 @@ neon_50:
 	FMOVQ F14, 288(RSP)
 	JMP neon_29
 neon_51:
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V14.B16, V15.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V12.B16, V16.B16
-#line 53 "view.go"
+#line 55 "view.go"
 	VMOV V9.B16, V17.B16
 	JMP neon_32
 neon_52:

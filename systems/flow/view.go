@@ -17,7 +17,8 @@ type View struct {
 	heading  []heading // likewise; in a blocked cell it is the escape
 }
 
-// View returns the flows directly, as [field.Field.View] does.
+// View returns the flows directly, for set-up, metrics and tools. It is valid until the world is restored or reset.
+// While systems run it panics: a system uses [Flows.Read].
 func (f *Flows) View() *View {
 	return &View{
 		Lattice:  f.lattice,
@@ -29,7 +30,8 @@ func (f *Flows) View() *View {
 	}
 }
 
-// Read declares that an access reads the flows, as [field.Field.Read] does.
+// Read declares that an access reads the flows. Call it during set-up, with a View that the system keeps: that view
+// then shows the flows whenever the access runs, and must not be used at other times. It may be a part of a rule's env.
 func (f *Flows) Read(a *soa.Access, view *View) {
 	f.lend(a, view, soa.ReadSingleton[[]float32], soa.ReadSingleton[[]heading])
 }

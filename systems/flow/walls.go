@@ -55,8 +55,8 @@ func (w *walker) try(v *View, move vec.Vec3, length float32) bool {
 	return true
 }
 
-// LineOfSight reports whether the straight line between two points crosses no blocked cell, as for sight or a shot.
-// It takes time for each cell on the line. The cells of both ends count, so a tower must look from beyond its walls.
+// LineOfSight reports whether the straight line between two points crosses no blocked cell, as for a shot. It takes
+// time for each cell on the line. The cells of both ends count, so a tower must look from beyond its walls.
 func (v *View) LineOfSight(from, to vec.Vec3) bool {
 	if to.X < from.X || to.X == from.X && (to.Y < from.Y || to.Y == from.Y && to.Z < from.Z) {
 		from, to = to, from // so that a line through a corner is the same from both ends

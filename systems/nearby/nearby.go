@@ -154,7 +154,7 @@ func (x *Index) SetPeriod(period vec.Vec3) { x.tree.SetPeriod(period) }
 // and 2 is Z. It is for drawing the index.
 func (x *Index) CellBoundaries(axis int) iter.Seq[float32] { return x.tree.Walls(axis) }
 
-// Query returns the query that the index was made for.
+// Query returns the query that was given to [New].
 func (x *Index) Query() *soa.Query { return x.query }
 
 // SetLayers puts each entity of the last build in a layer from 0 to 31, such as its team, for

@@ -34,8 +34,9 @@ func (x *Index) Each(ctx systems.Context, radius float32, visit func(ctx systems
 	x.Search(ctx, Search{Filter: spatial.Filter{Radius: radius}}, visit)
 }
 
-// Search is [Index.Each] for any search. Unless that is for the nearest, no radius, with
-// that of a sphere that it touches, may be more than half of any period.
+// Search is [Index.Each] with a choice of what each entity looks for: the nearest, other layers, another index or a
+// radius of its own. In a periodic world, no radius may be more than half of any period, counting that of a sphere that
+// it touches. A search for the nearest has no such limit.
 func (x *Index) Search(ctx systems.Context, search Search, visit func(ctx systems.Context, b *Block)) {
 	pass := tree.Pass{Filter: internalFilter(search.Filter), RadiusOf: search.RadiusOf}
 	if search.IgnoreOf != nil {
@@ -64,7 +65,8 @@ func (x *Index) Search(ctx systems.Context, search Search, visit func(ctx system
 // Blocks returns the number of blocks that a pass over the last build visits.
 func (x *Index) Blocks() int { return x.tree.Blocks() }
 
-// Candidates returns how many pairs of entities the last pass has tested. Its cost follows that.
+// Candidates returns how many pairs of entities the last pass has tested, whether or not they proved to be neighbours.
+// The cost of a pass follows that number. Call it between passes.
 func (x *Index) Candidates() int { return x.sweep.Candidates() }
 
 // Block is up to 256 entities, most of which lie together. Each entity is in one block.

@@ -19,14 +19,15 @@ func (x *Index) Near(center vec.Vec3, radius float32) iter.Seq2[int, vec.Vec3] {
 	return x.Find(center, spatial.Filter{Radius: radius})
 }
 
-// Find is [Index.Near] for the entities that pass a filter.
+// Find yields the number of each entity that passes a filter, as seen from center, with the offset to it. [Index.Near]
+// is short for a filter with only a radius. Any number of jobs can use it at once.
 func (x *Index) Find(center vec.Vec3, filter spatial.Filter) iter.Seq2[int, vec.Vec3] {
 	return func(yield func(int, vec.Vec3) bool) { x.tree.Find(center, internalFilter(filter), yield) }
 }
 
-// Closest returns the one entity nearest to a point that passes a filter, if there is any. The
-// hit's Index is its number. An entity that asks from its own position finds itself, unless it
-// ignores its own layer.
+// Closest returns the one entity nearest to a point that passes a filter, if there is any. The hit's Index is its
+// number. An entity that asks from its own position finds itself, unless it ignores its own layer. Any number of jobs
+// can use it at once.
 func (x *Index) Closest(center vec.Vec3, filter spatial.Filter) (spatial.Hit, bool) {
 	filter.Nearest = 1
 	for i, offset := range x.Find(center, filter) {

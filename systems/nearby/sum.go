@@ -5,9 +5,10 @@ import (
 	"github.com/skein/skein/rule"
 )
 
-// Sum is a total over the passes since the last build, such as an energy. It adds within each block
-// and then block by block, so it has the same bits on any workers. For another kind of total,
-// keep a value for each of [Index.Blocks].
+// Sum is a total over the passes since the last build, such as an energy. It adds within each block and then block by
+// block, so it has the same bits on any workers. For another kind of total, keep a value for each of [Index.Blocks].
+//
+// It is for a visit in plain Go. A compiled rule takes a [rule.Sum] instead.
 type Sum[T rule.Number] struct{ byBlock []T }
 
 // NewSum returns a sum that each build of x sets to zero.
@@ -20,7 +21,7 @@ func NewSum[T rule.Number](x *Index) *Sum[T] {
 	return s
 }
 
-// Add adds a value, in the visit of a block.
+// Add adds a value. Call it in the visit of b; the visits of different blocks may call it at once.
 func (s *Sum[T]) Add(b *Block, value T) {
 	s.byBlock[b.Index()] += T(value) //nolint:unconvert // it stops a product from being fused with the sum
 }

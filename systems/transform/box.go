@@ -24,15 +24,16 @@ type Box struct {
 var declaredBox = systems.NewModule("transform.box", struct{}{},
 	func(*systems.Schedule, struct{}) (*func() Box, error) { return new(func() Box), nil })
 
-// DeclareBox says which box a schedule's entities are kept in, for the files that record it. [Confine] calls it.
-// The first call counts. The function is called between steps.
+// DeclareBox says which box a schedule's entities are kept in, so that files such as XYZ can record it. [Confine] calls
+// it; a system that uses a [Confiner] does so itself, during set-up. Only the first call counts. The function returns
+// the box as it is now, and is called between steps.
 func DeclareBox(s *systems.Schedule, box func() Box) {
 	if declared := declaredBox.Use(s); *declared == nil {
 		*declared = box
 	}
 }
 
-// BoxOf returns the box that [DeclareBox] was given, or else one that is open on all axes.
+// BoxOf returns the box that [DeclareBox] was given, or else one that is open on all axes. Call it between steps.
 func BoxOf(s *systems.Schedule) Box {
 	if declared, ok := declaredBox.Installed(s); ok {
 		return (*declared)()

@@ -48,7 +48,8 @@ type DrawnPoses struct {
 	lag                                    []float32
 }
 
-// Shift is like [DrawnPoints.Shift].
+// Shift says that row i has jumped by an offset in this step, as across a seam, so that it is drawn arriving from that
+// much further on.
 func (d DrawnPoses) Shift(i int, offset vec.Vec3) {
 	d.px[i] += offset.X
 	d.py[i] += offset.Y

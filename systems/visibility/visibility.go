@@ -105,8 +105,9 @@ type Target struct {
 	View    *gfx.View        // if set, is used in place of the world's camera
 	Frustum *spatial.Frustum // if set, culls in place of the view's own
 
-	// HeldView, if set, keeps the view of a world with no camera from following its entities. While it
-	// points to a zero View, the first frame that has anything to show fills it in. Later frames use it.
+	// HeldView, if set, holds the view of a world with no camera still, where it would otherwise follow the entities.
+	// If it points to a zero View, the first frame that has anything to show fills that in, and later frames use it. An
+	// App sets it through its HoldView.
 	HeldView *gfx.View
 }
 
