@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/systems"
 )
 
@@ -21,7 +22,9 @@ type Options struct {
 
 	// Resume goes on from a snapshot, which brings its own entities, settings and seed.
 	// Set and NewSeed make the run differ from there on.
-	Resume  *SavedRun
+	Resume *SavedRun
+
+	// NewSeed, if it is set, replaces the seed of the run that is resumed. A new run takes its seed from the [Config].
 	NewSeed *uint64
 }
 
@@ -37,6 +40,7 @@ func (e *InputError) Unwrap() error { return e.Err }
 func (s *Scenario) Start(app *App, options Options) (*Stage, error) {
 	settings, setup := s.bind()
 	stage := &Stage{App: app, scenario: s, params: settings}
+	stage.stagePart = private.Share((*sharedStage)(stage))
 	defer func() { stage.loaded = nil }() // the table may be large, and is only for set-up
 	app.world.TrackSpawnOrder()           // which is the order of the rows of a table
 	app.resize = stage.resizeBy

@@ -18,7 +18,7 @@ var (
 	Plane  = Meshes.Named("plane") // faces +Y
 	Quad   = Meshes.Named("quad")  // faces +Z, which suits a billboard
 	Bird   = Meshes.Named("bird")  // flies along -Z; give it a two-sided material. On an entity it beats its wings
-	Speck  = Meshes.Named("speck") // one point, three pixels across, for the last [Level] of a model
+	Speck  = Meshes.Named("speck") // one point, three pixels across, for the last [DetailLevel] of a model
 )
 
 // Vertex is one corner of a mesh.
@@ -47,9 +47,9 @@ type Mesh struct {
 	Vertices []Vertex
 	Indices  []uint32
 	Topology Topology
-	Colored  bool // the vertices' colours multiply the material's
-	Facing   Facing
-	TwoSided bool // its back faces are drawn, whatever the material says
+	Colored  bool   // the vertices' colours multiply the material's
+	Facing   Facing // which way its front looks
+	TwoSided bool   // its back faces are drawn, whatever the material says
 
 	// Origin is added to each vertex's position, after any skinning. With it, a mesh that lies far from its entity, as
 	// in the coordinates of a survey, keeps detail that a float32 could not hold there.

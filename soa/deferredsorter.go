@@ -1,8 +1,8 @@
 package soa
 
 // A DeferredSorter works in two stages. Request makes a plan (sortplan.go) while systems run, and only reads the world.
-// Commands.Sort carries the plan out when nothing runs. It takes a column at a time, like a Sorter, but copies only the
-// rows that move: it gathers them into a scratch column, and scatters them to their new rows.
+// Commands.SortRows carries the plan out when nothing runs. It takes a column at a time, like a Sorter, but copies only
+// the rows that move: it gathers them into a scratch column, and scatters them to their new rows.
 //
 // A plan names rows and not entities, and rows may come and go between the stages. That does no harm. A new row goes
 // at the end, where the plan leaves it alone. A swap-remove puts one stranger in the middle, as it would have after the
@@ -15,14 +15,16 @@ import (
 	"github.com/skein/skein/jobs"
 )
 
-// DeferredSorter keeps the rows of a query's archetypes close to an order that changes slowly, such
-// as that of places in space. Unlike a [Sorter] it needs no exclusive access, because the rows move
-// later, with the commands, and it spreads the work evenly over the steps. Handles stay valid.
+// DeferredSorter keeps the rows of a query's archetypes close to an order that changes slowly, such as that of places
+// in space. Unlike a [Sorter] it needs no exclusive access, because the rows move later, with the commands, and it
+// spreads the work evenly over the steps. Handles stay valid.
 //
 // An archetype has one owner: the first Sorter or DeferredSorter made whose query matches it.
+//
+// Package systems/nearby uses one if it is given ReorderDeferred, which is all that most programs need.
 type DeferredSorter struct {
 	sorter *Sorter  // has its rank among the owners, and its scratch memory
-	plan   sortPlan // what the next Commands.Sort does
+	plan   sortPlan // what the next Commands.SortRows does
 
 	// These tell the parallel loops what to work on.
 	window  *sortWindow // the part of the plan for one table
@@ -51,7 +53,7 @@ func NewDeferredSorter(q *Query) *DeferredSorter {
 	return s
 }
 
-// Request plans one turn of sorting, for [Commands.Sort] to carry out, in place of any earlier request.
+// Request plans one turn of sorting, for [Commands.SortRows] to carry out, in place of any earlier request.
 // The order lists every row of the query's archetypes once, and is not kept. Pass the number of the
 // step as the turn.
 //
@@ -65,15 +67,15 @@ func (s *DeferredSorter) Request(w *jobs.Worker, order []Place, turn uint64) {
 	s.plan.make(w, s.sorter, order, turn)
 }
 
-// Sort moves the rows that the access's [DeferredSorter]s have requested, in parallel on w's pool.
-// It is a structural change, and copes with any others that were made since the requests.
-// A scheduler calls it; a program with none does so itself.
-func (cs *Commands) Sort(w *jobs.Worker) {
+// SortRows moves the rows that the access's [DeferredSorter]s have requested, in parallel on w's pool. It is a
+// structural change, and copes with any others that were made since the requests. A schedule from package systems calls
+// it; a program with none does so itself, while no query runs.
+func (cs *Commands) SortRows(w *jobs.Worker) {
 	for _, s := range cs.sorters {
 		if !s.plan.pending {
 			continue
 		}
-		cs.world().mustBeUnlocked("Commands.Sort")
+		cs.world().mustBeUnlocked("Commands.SortRows")
 		s.plan.pending = false
 		for i := range s.plan.windows {
 			s.moveRows(w, &s.plan.windows[i])

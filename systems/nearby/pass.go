@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	"github.com/skein/skein/internal/grid/tree"
-	"github.com/skein/skein/rule/abi"
 	"github.com/skein/skein/spatial"
 	"github.com/skein/skein/systems"
 )
@@ -35,8 +34,9 @@ func (x *Index) Each(ctx systems.Context, radius float32, visit func(ctx systems
 	x.Search(ctx, Search{Filter: spatial.Filter{Radius: radius}}, visit)
 }
 
-// Search is [Index.Each] for any search. Unless that is for the nearest, no radius, with
-// that of a sphere that it touches, may be more than half of any period.
+// Search is [Index.Each] with a choice of what each entity looks for: the nearest, other layers, another index or a
+// radius of its own. In a periodic world, no radius may be more than half of any period, counting that of a sphere that
+// it touches. A search for the nearest has no such limit.
 func (x *Index) Search(ctx systems.Context, search Search, visit func(ctx systems.Context, b *Block)) {
 	pass := tree.Pass{Filter: internalFilter(search.Filter), RadiusOf: search.RadiusOf}
 	if search.IgnoreOf != nil {
@@ -65,7 +65,8 @@ func (x *Index) Search(ctx systems.Context, search Search, visit func(ctx system
 // Blocks returns the number of blocks that a pass over the last build visits.
 func (x *Index) Blocks() int { return x.tree.Blocks() }
 
-// Candidates returns how many pairs of entities the last pass has tested. Its cost follows that.
+// Candidates returns how many pairs of entities the last pass has tested, whether or not they proved to be neighbours.
+// The cost of a pass follows that number. Call it between passes.
 func (x *Index) Candidates() int { return x.sweep.Candidates() }
 
 // Block is up to 256 entities, most of which lie together. Each entity is in one block.
@@ -79,12 +80,6 @@ func (b *Block) Index() int { return b.cursor.Block() }
 
 // Neighbours yields the number of each entity of the block, with all the entities that it finds.
 func (b *Block) Neighbours() iter.Seq2[int, *spatial.Neighbours] { return b.cursor.List(false) }
-
-// Searches yields the block's entities in groups, with all that may be their neighbours. That suits vector kernels,
-// and is how package compiled runs rules.
-func (b *Block) Searches(hints *abi.Hints) iter.Seq[*abi.Search] {
-	return func(yield func(*abi.Search) bool) { b.cursor.Searches(hints, yield) }
-}
 
 // Pairs is like [Block.Neighbours] but lists only neighbours with a higher number, so
 // that over all blocks each pair comes once. It is not for the nearest, or for another set.

@@ -1,19 +1,18 @@
 package nearby
 
-import "github.com/skein/skein/internal/grow"
+import (
+	"github.com/skein/skein/internal/grow"
+	"github.com/skein/skein/rule"
+)
 
-// Number is what a [Sum] can add up.
-type Number interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~float32 | ~float64
-}
-
-// Sum is a total over the passes since the last build, such as an energy. It adds within each block
-// and then block by block, so it has the same bits on any workers. For another kind of total,
-// keep a value for each of [Index.Blocks].
-type Sum[T Number] struct{ byBlock []T }
+// Sum is a total over the passes since the last build, such as an energy. It adds within each block and then block by
+// block, so it has the same bits on any workers. For another kind of total, keep a value for each of [Index.Blocks].
+//
+// It is for a visit in plain Go. A compiled rule takes a [rule.Sum] instead.
+type Sum[T rule.Number] struct{ byBlock []T }
 
 // NewSum returns a sum that each build of x sets to zero.
-func NewSum[T Number](x *Index) *Sum[T] {
+func NewSum[T rule.Number](x *Index) *Sum[T] {
 	s := new(Sum[T])
 	x.resets = append(x.resets, func(blocks int) {
 		s.byBlock = grow.Scratch(s.byBlock, blocks)
@@ -22,7 +21,7 @@ func NewSum[T Number](x *Index) *Sum[T] {
 	return s
 }
 
-// Add adds a value, in the visit of a block.
+// Add adds a value. Call it in the visit of b; the visits of different blocks may call it at once.
 func (s *Sum[T]) Add(b *Block, value T) {
 	s.byBlock[b.Index()] += T(value) //nolint:unconvert // it stops a product from being fused with the sum
 }
