@@ -20,9 +20,9 @@ import (
 	"github.com/skein/skein/vec"
 )
 
-// classic runs published experiments on this engine.
+// classic runs the well-known comparisons of data-oriented code with object-oriented code. It measures both sides.
 func (l *lab) classic() error {
-	l.page = chart.Page{Title: "Classic experiments. The published figures were taken on other hardware, with other engines: compare ratios, not times."}
+	l.page = chart.Page{Title: "Classic experiments: the usual way against Skein, both measured here."}
 	for _, experiment := range []func() error{l.classicFrames, l.classicSpinners, l.classicUnits, l.classicFlocks} {
 		if err := experiment(); err != nil {
 			return err
@@ -32,20 +32,21 @@ func (l *lab) classic() error {
 }
 
 func (l *lab) classicFrames() error {
-	table := [][]string{{"", "usual way", "Skein", "published, other hardware"}}
+	table := [][]string{{"", "usual way", "Skein"}}
 	for _, c := range []struct {
-		id, label, published string
-		items                int
+		id, label string
+		items     int
 	}{
-		{"frame/transforms", "20,000 transforms", "4.8 against 0.9", 20_000},
-		{"frame/events", "4,000 queued events", "1.1 against 0.2", 4000},
-		{"frame/interpolate", "5,000 interpolated", "0.3", 5000},
+		{"frame/transforms", "20,000 transforms", 20_000},
+		{"frame/events", "4,000 queued events", 4000},
+		{"frame/interpolate", "5,000 interpolated", 5000},
 	} {
 		r, err := frameBenchmarks[slices.IndexFunc(frameBenchmarks, func(b benchmark) bool { return b.id == c.id })].measure(l.ctx, l.flags.rounds(21))
 		if err != nil {
 			return err
 		}
-		table = append(table, []string{c.label, chart.Short(r.BaselineNS * float64(c.items) / 1e6), chart.Short(r.OursNS * float64(c.items) / 1e6), c.published})
+		frameMS := func(itemNS float64) string { return chart.Short(itemNS * float64(c.items) / 1e6) }
+		table = append(table, []string{c.label, frameMS(r.BaselineNS), frameMS(r.OursNS)})
 		for i, ns := range []float64{r.BaselineNS, r.OursNS} {
 			l.Rows = append(l.Rows, row{Experiment: "classic", Workload: c.id, Layout: []string{"usual", "skein"}[i], Entities: c.items, NS: ns})
 		}
@@ -67,7 +68,8 @@ func (l *lab) classicFrames() error {
 	runtime.KeepAlive(objects)
 	runtime.KeepAlive(p)
 	l.page.Sections = append(l.page.Sections, chart.Section{Heading: "Milliseconds a frame", Table: table, Notes: []string{
-		fmt.Sprintf("The usual ways are virtual calls, closures and mathgl. The transforms take %+.0f%% memory in Skein, spare rows included; the published flat arrays took +12%%.", 100*(ours/theirs-1)),
+		fmt.Sprintf("The usual ways are virtual calls, closures and mathgl. "+
+			"The transforms take %+.0f%% memory in Skein, spare rows included.", 100*(ours/theirs-1)),
 	}})
 	return nil
 }
@@ -110,30 +112,42 @@ func (l *lab) classicUnits() error {
 }
 
 func (l *lab) classicFlocks() error {
-	table := [][]string{{"frames a second", "all pairs", "Skein's grid", "published all pairs, other hardware"}}
+	table := [][]string{{"frames a second", "all pairs", "Skein's grid"}}
 	pairs := skein.Define(skein.Recipe[struct{}]{Name: "all pairs", Setup: setUpAllPairs})
-	for _, c := range []struct {
-		fps       int
-		published string
-	}{{30, "1,200 in C++, 300-400 in Unity"}, {60, "-"}} {
-		cells := []string{fmt.Sprint(c.fps)}
+	for _, fps := range []int{30, 60} {
+		cells := []string{fmt.Sprint(fps)}
 		for _, s := range []*skein.Scenario{pairs, scenario.Flock()} {
 			subject := stress.Subject{
 				Scenario: s,
 				Config:   skein.Config{Seed: 1},
-				Budget:   time.Second / time.Duration(c.fps),
+				Budget:   time.Second / time.Duration(fps),
 				Warmup:   stress.DefaultWarmup,
 			}
-			search := stress.Search{Budget: 1e3 / float64(c.fps), Least: 300, Most: skein.MaxEntities, Memory: machine.AvailableMemory() / 2, Frames: 20, ConfirmFrames: 100, Try: subject.Try}
+			search := stress.Search{
+				Budget:        1e3 / float64(fps),
+				Least:         300,
+				Most:          skein.MaxEntities,
+				Memory:        machine.AvailableMemory() / 2,
+				Frames:        20,
+				ConfirmFrames: 100,
+				Try:           subject.Try,
+			}
 			r, err := search.Run(l.ctx)
 			if err != nil {
 				return err
 			}
 			cells = append(cells, fmt.Sprint(r.MaxEntities))
 			last := r.Trials[len(r.Trials)-1]
-			l.Rows = append(l.Rows, row{Experiment: "classic", Workload: fmt.Sprint("most-boids-at-", c.fps), Layout: s.Name(), Entities: r.MaxEntities, Workers: last.Workers, NS: last.P50 * 1e6 / float64(last.Entities)})
+			l.Rows = append(l.Rows, row{
+				Experiment: "classic",
+				Workload:   fmt.Sprint("most-boids-at-", fps),
+				Layout:     s.Name(),
+				Entities:   r.MaxEntities,
+				Workers:    last.Workers,
+				NS:         last.P50 * 1e6 / float64(last.Entities),
+			})
 		}
-		table = append(table, append(cells, c.published))
+		table = append(table, cells)
 	}
 	l.page.Sections = append(l.page.Sections, chart.Section{Heading: "The most boids whose 99th percentile holds over 100 frames, on all workers", Table: table})
 	return nil

@@ -144,13 +144,12 @@ func (l *lab) classicSpinners() error {
 			frames[way], indirection[way] = append(frames[way], drawn.Sub(start).Seconds()), append(indirection[way], time.Since(drawn).Seconds())
 		}
 	}
-	table := [][]string{{"", "a draw call each", "instanced", "published, other hardware"}, {"draw calls"}, {"frames a second"}, {"RHI, ms a frame"}}
+	table := [][]string{{"", "a draw call each", "instanced"}, {"draw calls"}, {"frames a second"}, {"RHI, ms a frame"}}
 	for way, layout := range []string{"per-object", "instanced"} {
 		frame := quartile(frames[way], 2)
 		table[1], table[2], table[3] = append(table[1], fmt.Sprint(draws[way])), append(table[2], chart.Short(1/frame)), append(table[3], chart.Short(1e3*quartile(indirection[way], 2)))
 		l.Rows = append(l.Rows, row{Experiment: "classic", Workload: "spinners", Layout: layout, Entities: n, NS: frame * 1e9 / n})
 	}
-	table[1], table[2], table[3] = append(table[1], "-"), append(table[2], "16-17 against Unity's 6-8"), append(table[3], "0.1")
 	l.page.Sections = append(l.page.Sections, chart.Section{Heading: "10,000 spinning meshes at 1280x720", Table: table, Notes: []string{
 		"Drawn by " + name, "A frame is a step, a picture and reading that back. The RHI's cost is that of writing the frame's commands as data, which direct calls would save.",
 	}})
