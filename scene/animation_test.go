@@ -251,6 +251,28 @@ func TestVersion1ModelFileOpens(t *testing.T) {
 	r.Logged()
 }
 
+// The file is named a.model, and may refer to itself and to the stored files beside it.
+func FuzzModel(f *testing.F) {
+	folder := simtest.NewFolder(f)
+	simtest.Must(f, os.CopyFS(folder.Dir, os.DirFS("testdata/v1")))
+	f.Add(folder.Text("gate.model"))
+	f.Add(`{"version": 1, "parts": [{"model": "a.model"}, {"model": "gate.model"}, {"mesh": "gate.obj#0"}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		r := newRig(t, simtest.Reopen(t, folder.Dir))
+		r.Put("a.model", text)
+		ref, _, err := gfx.Models.Load(r.Store, "a.model")
+		if err != nil {
+			return
+		}
+		levels := gfx.Models.Get(r.Store, ref).Levels
+		for i := 1; i < len(levels); i++ {
+			if !(levels[i].Below < levels[i-1].Below) {
+				t.Errorf("the levels %v were accepted, and are not in descending order", levels)
+			}
+		}
+	})
+}
+
 func TestFaultyModelFilesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		`{}`:                            `it lacks "version": 1`,

@@ -24,6 +24,8 @@ func TestVersion1OpensAndAnyDamageIsNoticed(t *testing.T) {
 		simtest.Equal(t, "entries", a.Entries, entries)
 		simtest.Equal(t, "text", string(text), "hello")
 	}
+	_, err = archive.Parse(bytes.Replace(stored, []byte("skein pack 1"), []byte("skein pack 2"), 1))
+	simtest.Fails(t, err, "format version 2, and this program reads version 1; use a newer build")
 	for i := range stored {
 		damaged := bytes.Clone(stored)
 		damaged[i] ^= 4

@@ -2,7 +2,9 @@ package scenario_test
 
 import (
 	"bytes"
+	"log/slog"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/skein/skein"
@@ -39,4 +41,24 @@ func TestVersion1RunsOfGameplayOpenAndPlay(t *testing.T) {
 			stored.Check(t, s, stem)
 		})
 	}
+}
+
+// The scene has flows, an animated model in the middle of a fade, and a tinted prefab. The replay starts from its own
+// snapshot, so the scene itself is checked by making the same run from it.
+func TestVersion2RunOfACrowdOpensAndPlays(t *testing.T) {
+	const stem = "testdata/v2/crowd"
+	s, err := skein.FromFile(stem+".json", scenario.Modules()...)
+	simtest.Must(t, err)
+	stored.Check(t, s, stem)
+
+	var log strings.Builder
+	config := skein.Config{Seed: 1, Dt: 0.1, Log: slog.NewTextHandler(&log, nil)}
+	fresh, err := s.Start(skein.New(config), skein.Options{})
+	simtest.Must(t, err)
+	simtest.Must(t, fresh.Run(t.Context(), skein.Loop{Steps: 8}))
+	simtest.Equal(t, "the warnings, which would name an unknown component", log.String(), "")
+	if resumed, comparableHashes := stored.Resume(t, s, stem+".snapshot"); comparableHashes {
+		simtest.Equal(t, "the hash of a run from the scene", fresh.Hash(), resumed.Hash())
+	}
+	simtest.Must(t, fresh.Stop())
 }

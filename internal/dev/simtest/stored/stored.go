@@ -26,7 +26,7 @@ import (
 // Check tests the stored run of a scenario, whose files' names begin with stem.
 func Check(t *testing.T, scenario *skein.Scenario, stem string) {
 	t.Helper()
-	stage, comparableHashes := resume(t, scenario, stem+".snapshot")
+	stage, comparableHashes := Resume(t, scenario, stem+".snapshot")
 	checkContents(t, stage, stem+".contents")
 	endHash := fmt.Sprintf(`"state_hash":"%016x"`, stage.Hash())
 	simtest.Must(t, stage.Run(t.Context(), skein.Loop{Steps: 10}))
@@ -43,7 +43,8 @@ func Check(t *testing.T, scenario *skein.Scenario, stem string) {
 	}
 }
 
-func resume(t *testing.T, scenario *skein.Scenario, name string) (stage *skein.Stage, comparableHashes bool) {
+// Resume starts a scenario from a stored snapshot, and stops it when the test ends.
+func Resume(t *testing.T, scenario *skein.Scenario, name string) (stage *skein.Stage, comparableHashes bool) {
 	t.Helper()
 	file, err := os.ReadFile(name)
 	simtest.Must(t, err)
