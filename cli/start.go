@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -37,6 +38,38 @@ func (f *startFlags) check() error {
 		return command.Bad("--load-frame needs --load, to name the table")
 	}
 	return nil
+}
+
+// args returns the flags as a command line, from which another build starts with the same state.
+func (f *startFlags) args() []string {
+	var args []string
+	add := func(flag, value string) {
+		if value != "" {
+			args = append(args, "--"+flag+"="+value)
+		}
+	}
+	add("entities", textOf(f.Entities))
+	add("seed", textOf(f.Seed))
+	add("rate", textOf(f.Rate))
+	add("dt", textOf(f.Dt))
+	add("assets", f.Assets)
+	add("load", f.Load)
+	add("load-frame", f.LoadFrame)
+	for _, column := range f.Column {
+		add("column", column)
+	}
+	for _, setting := range f.Set {
+		add("set", setting)
+	}
+	return append(args, "--", f.Target)
+}
+
+// textOf returns the value of a flag, or nothing if it was not given.
+func textOf[T any](flag *T) string {
+	if flag == nil {
+		return ""
+	}
+	return fmt.Sprint(*flag)
 }
 
 func valueOr[T any](flag *T, otherwise T) T {

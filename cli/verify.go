@@ -119,16 +119,7 @@ type trail struct {
 
 // ask runs the other build.
 func (c *verifyCommand) ask(s *session) (theirs trail, err error) {
-	args := []string{"verify", c.Target, "--digests", fmt.Sprint("--steps=", c.Steps), fmt.Sprint("--seed=", valueOr(c.Seed, 1)), fmt.Sprint("--rate=", valueOr(c.Rate, 60)), "--load=" + c.Load}
-	if c.Entities != nil {
-		args = append(args, fmt.Sprint("--entities=", *c.Entities))
-	}
-	if c.Assets != "" {
-		args = append(args, "--assets="+c.Assets)
-	}
-	for _, setting := range c.Set {
-		args = append(args, "--set="+setting)
-	}
+	args := append([]string{"verify", "--digests", fmt.Sprint("--steps=", c.Steps)}, c.args()...)
 	out, err := s.execute(c.Against, args...)
 	switch {
 	case err != nil:
