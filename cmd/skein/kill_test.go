@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -128,6 +129,9 @@ func TestKilledRunResumesToTheSameFiles(t *testing.T) {
 }
 
 func TestHangUpWritesEverything(t *testing.T) {
+	if signal.Ignored(syscall.SIGHUP) {
+		t.Skip("under nohup, the run would rightly go on")
+	}
 	folder := t.TempDir()
 	args := strings.Fields("run flock --entities 50 --steps 1e9 --json --series s.csv --dump d.csv")
 	p := start(t, folder, args...)

@@ -13,6 +13,7 @@ import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/dev/simtest/stored"
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/internal/tool/scenario"
 	"github.com/skein/skein/profiler/report"
 )
@@ -84,7 +85,7 @@ func TestFilesOfANewerReleaseAreRefused(t *testing.T) {
 	flock, err := scenario.Flock().Start(skein.New(skein.Config{}), skein.Options{Entities: new(3)})
 	simtest.Must(t, err)
 	var checkpoint strings.Builder
-	simtest.Must(t, flock.WriteCheckpoint(&checkpoint, json.RawMessage(`{"version":2}`)))
+	simtest.Must(t, private.Of(flock).WriteCheckpoint(&checkpoint, json.RawMessage(`{"version":2}`)))
 	simtest.Must(t, flock.Stop())
 	folder.Put("checkpoint", checkpoint.String())
 
