@@ -128,8 +128,8 @@ func (a *App) runFrameBody(w *jobs.Worker, plan *framePlan) error {
 	defer func() { a.worker = nil }()
 	seconds := float32(plan.elapsed.Seconds())
 	if plan.sample {
-		if a.viewer != nil {
-			a.viewer.Handle(a.screen.Window.Poll(), seconds)
+		if a.hasWindow {
+			a.drawer.pollWindow(seconds)
 		}
 		a.schedule.Sample()
 	}
@@ -151,8 +151,8 @@ func (a *App) runFrameBody(w *jobs.Worker, plan *framePlan) error {
 	if !plan.present {
 		return nil
 	}
-	if a.viewer != nil {
-		return a.presentInWindow(w, seconds, plan.tick.Alpha)
+	if a.hasWindow {
+		return a.drawer.presentInWindow(w, seconds, plan.tick.Alpha)
 	}
 	return a.schedule.Frame(w, seconds, plan.tick.Alpha)
 }

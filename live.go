@@ -52,7 +52,7 @@ func (a *App) describeRun(run *report.Run) {
 // idleWhilePaused sleeps for as long as a loop with a live page and no window has nothing to do but answer it.
 // Such a loop skips idle time, so it would otherwise fill a core, and the profile, with empty frames.
 func (a *App) idleWhilePaused(plan *framePlan) {
-	if a.live != nil && a.viewer == nil && a.state == running && a.framesRun > 0 {
+	if a.live != nil && !a.hasWindow && a.state == running && a.framesRun > 0 {
 		a.live.Idle(plan.period, plan.cancel, &a.quit)
 	}
 }

@@ -69,7 +69,7 @@ func (a *App) Run(ctx context.Context, loop Loop) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if a.viewer != nil {
+		if a.hasWindow {
 			plan.elapsed = clock.Monotonic() - began
 			began += plan.elapsed
 		} else {
@@ -106,7 +106,7 @@ func (a *App) Run(ctx context.Context, loop Loop) error {
 
 // withDefaults fills in a loop's rate and pacing, and panics if the loop makes no sense.
 func (a *App) withDefaults(loop Loop) Loop {
-	if a.viewer != nil {
+	if a.hasWindow {
 		loop.FPS = cmp.Or(loop.FPS, fastestDisplay)
 		loop.Realtime = true
 	}

@@ -46,7 +46,7 @@ func TestBuiltInScenariosDeclareTheHeapThatTheyUse(t *testing.T) {
 	const entities = 50_000
 	for _, s := range scenario.All() {
 		used := (mostHeap(t, s, 2*entities) - mostHeap(t, s, entities)) / entities
-		declared := skein.DeclaredBytes(s)
+		declared := s.BytesPerEntity()
 		t.Logf("%s uses %d bytes an entity, and declares %d", s.Name(), used, declared)
 		if used > declared || used < declared/3 {
 			t.Errorf("%s: correct its BytesPerEntity", s.Name())

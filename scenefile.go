@@ -40,7 +40,7 @@ func (s *Stage) loadScene(file string, modules []systems.AnyModule) error {
 		return err
 	}
 	if fs.ValidPath(path) {
-		return scenes.Follow(path, func(loaded *scene.Instance) error { return s.scaleScene(scenes, loaded) })
+		return scenes.Follow(path, func(loaded *scene.Instance) error { return scaleScene(s, scenes, loaded) })
 	}
 
 	// The file lies outside the asset root, so the store can neither read it nor watch it.
@@ -56,11 +56,12 @@ func (s *Stage) loadScene(file string, modules []systems.AnyModule) error {
 	if err != nil {
 		return err
 	}
-	return s.scaleScene(scenes, loaded)
+	return scaleScene(s, scenes, loaded)
 }
 
-// scaleScene brings a loaded scene to the count that was asked for.
-func (s *Stage) scaleScene(scenes *scene.Manager, loaded *scene.Instance) error {
+// scaleScene brings a loaded scene to the count that was asked for. It is no method, for the reason that
+// [drawer] gives.
+func scaleScene(s *Stage, scenes *scene.Manager, loaded *scene.Instance) error {
 	s.countUsed.Store(true)
 	singles := len(loaded.Entities) // those that stand only for themselves
 	copies := 0                     // how many the others stand for

@@ -27,7 +27,7 @@ type Window struct {
 // keys. Once a system reads input, all but the function keys go to the schedule instead.
 // Assets reload when their files change.
 func (a *App) OpenWindow(w Window) error {
-	if a.state != running || a.viewer != nil {
+	if a.state != running || a.hasWindow {
 		panic("skein: OpenWindow needs a running App with no window; call it once, after Start")
 	}
 	config := window.Config{
@@ -43,22 +43,19 @@ func (a *App) OpenWindow(w Window) error {
 	if err != nil {
 		return err
 	}
-	a.useScreen(opened)
+	d := newScreenDrawer(a, opened)
 	a.watchAssets()
-	a.viewer = viewer.New(viewer.Config{
+	d.viewer = viewer.New(viewer.Config{
 		Screen:   opened,
 		Schedule: a.schedule,
 		Clock:    a.clock,
 		Resize:   a.resize,
 		Quit:     a.Quit,
 	})
-	a.displayZone = a.profiler.NewZone(profiler.ZoneInfo{Name: "(display)", Kind: profiler.Waiting})
+	d.waiting = a.profiler.NewZone(profiler.ZoneInfo{Name: "(display)", Kind: profiler.Waiting})
+	a.drawer = d
+	a.hasWindow = true
 	return nil
-}
-
-func (a *App) useScreen(s *screen.Screen) {
-	a.screen = s
-	a.atStop("screen", s.Close)
 }
 
 // watchAssets only warns if it fails, as the operating system may be out of watches.
@@ -85,21 +82,6 @@ func checkPictureSize(width, height int) error {
 	return nil
 }
 
-// presentInWindow runs the frame phase, and draws it in the window.
-func (a *App) presentInWindow(w *jobs.Worker, seconds, alpha float32) error {
-	size, scale := a.screen.Window.Size()
-	if err := a.fillDrawList(w, size, scale, seconds, alpha); err != nil {
-		return err
-	}
-	a.viewer.Decorate()
-	if err := a.screen.Draw(w); err != nil {
-		return err
-	}
-	a.displayZone.Begin(w.Index())
-	defer a.displayZone.End(w.Index())
-	return a.screen.Window.Swap()
-}
-
 // Screenshot draws the world as it is after the last step, between steps of a running App.
 // It runs the frame systems, but leaves the state and the profile as they are. With a window
 // it uses OpenGL and the viewer's camera; otherwise it needs no display and no cgo.
@@ -113,17 +95,14 @@ func (a *App) Screenshot(width, height int) (picture *image.NRGBA, err error) {
 	}
 	wasFramesOnly := a.profiler.SetFramesOnly(true) // so that the systems' zones record nothing
 	defer a.profiler.SetFramesOnly(wasFramesOnly)
-	if a.screen == nil {
-		a.useScreen(screen.Software(a.schedule))
+	if a.drawer == nil {
+		a.drawer = newScreenDrawer(a, screen.Software(a.schedule))
 	}
-	a.pool.Do(func(w *jobs.Worker) { err = a.drawStill(w, image.Pt(width, height)) })
+	a.pool.Do(func(w *jobs.Worker) { err = a.drawer.drawStill(w, image.Pt(width, height)) })
 	if err != nil {
 		return nil, err
 	}
-	if a.heldView == nil { // A movie may well have frames with nothing in them.
-		a.screen.WarnIfEmpty(a.log)
-	}
-	return a.screen.Image(), nil
+	return a.drawer.picture(), nil
 }
 
 // HoldView makes every later screenshot use one view, so that the frames of a movie hold still. It matters only to a
@@ -133,25 +112,3 @@ func (a *App) Screenshot(width, height int) (picture *image.NRGBA, err error) {
 // The App keeps the pointer. If it points to a zero view, the next screenshot that has anything to show fills that in,
 // with a margin round the entities.
 func (a *App) HoldView(view *gfx.View) { a.heldView = view }
-
-// drawStill draws a frame in which no time passes.
-func (a *App) drawStill(w *jobs.Worker, size image.Point) error {
-	a.screen.Target.HeldView = a.heldView
-	defer func() { a.screen.Target.HeldView = nil }()
-	if err := a.fillDrawList(w, size, 1, 0, lastAlpha); err != nil {
-		return err
-	}
-	return a.screen.Draw(w)
-}
-
-// fillDrawList runs the frame phase into the screen's list, for a picture with scale pixels to a unit.
-func (a *App) fillDrawList(w *jobs.Worker, size image.Point, scale, seconds, alpha float32) error {
-	a.screen.List.Identify = a.coloring != nil
-	a.screen.Aim(size, scale)
-	err := a.schedule.Frame(w, seconds, alpha)
-	a.screen.Gather() // even after a failure, as it undoes Aim
-	if err == nil && a.coloring != nil {
-		a.coloring.Apply(w, &a.screen.List)
-	}
-	return err
-}
