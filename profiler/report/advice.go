@@ -29,6 +29,9 @@ func (r *Report) advise() []Advice {
 		if z.Kind != profiler.System || z.Group != "fixed" || z.BuiltIn || !isCostly {
 			continue
 		}
+		if r.Failure != "" { // The last step was cut short, so a system's times and counts mislead.
+			break
+		}
 		advice = r.adviseOnSerial(advice, z, system)
 		advice = r.adviseOnPlainLoop(advice, z, system)
 	}

@@ -57,6 +57,19 @@ func TestReportLeadsWithTheCostlyAndFoldsTheIdle(t *testing.T) {
 	}
 }
 
+func TestFramesOfMicrosecondsRaiseNoAlarm(t *testing.T) {
+	const tiny = 10 * time.Microsecond
+	c := &profiler.Capture{Budget: time.Second}
+	c.Frames = 100
+	c.Work = profiler.Times{Count: 100, Total: 100 * tiny, P50: tiny, Max: 3 * tiny}
+	c.Overhead = 2 * c.Work.Total
+	r := report.New(report.Run{}, c)
+	r.Worst = []report.Spike{{MS: 0.03, Sentence: "Frame 7 was slow."}}
+	text := flatText(t, r.WriteText)
+	simtest.Equal(t, "the cost in "+text, strings.Count(text, "Profiler took 0.020 ms a frame"), 1)
+	simtest.Equal(t, "spikes in "+text, strings.Count(text, "Frame 7"), 0)
+}
+
 func TestEachRemedyIsGivenWhereItApplies(t *testing.T) {
 	serial := func(c *profiler.Capture, _ *report.Run) { c.Zones[2].CPU /= 2 }
 	searching := func(neighbours int64) func(*profiler.Capture, *report.Run) {
@@ -86,6 +99,10 @@ func TestEachRemedyIsGivenWhereItApplies(t *testing.T) {
 		"serial, but starved": {func(c *profiler.Capture, run *report.Run) {
 			serial(c, run)
 			c.Contention = profiler.Contention{Measured: time.Second, Lost: time.Second / 2}
+		}, ""},
+		"serial, but failed": {func(c *profiler.Capture, run *report.Run) {
+			serial(c, run)
+			run.Failure = "heavy has failed"
 		}, ""},
 	} {
 		capture, run := steadyCapture(), report.Run{}

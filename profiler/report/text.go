@@ -221,7 +221,11 @@ func (r *Report) warmupFact() string {
 }
 
 func (r *Report) profilerFact() []string {
-	parts := []string{fmt.Sprintf("took %.2f%% of the frames' time", 100*r.OverheadShare)}
+	cost := fmt.Sprintf("took %.2f%% of the frames' time", 100*r.OverheadShare)
+	if r.FrameMS.Mean < costlyMS { // A share of next to nothing would alarm, and can be over 100%.
+		cost = fmt.Sprintf("took %s ms a frame", millis(r.OverheadShare*r.FrameMS.Mean))
+	}
+	parts := []string{cost}
 	if r.LostSlices > 0 {
 		parts = append(parts, fmt.Sprintf("had no room for %s in timelines and percentiles", plural(r.LostSlices, "slice")))
 	}
@@ -241,8 +245,12 @@ func (r *Report) textFacts(p *page) {
 	}
 }
 
-// textWorst explains the worst frame, and with it any others that missed the budget.
+// textWorst explains the worst frame, and with it any others that missed the budget. Frames that take
+// microseconds differ only by noise.
 func (r *Report) textWorst(p *page) {
+	if r.FrameMS.Max < min(costlyMS, r.BudgetMS) {
+		return
+	}
 	for i, spike := range r.Worst {
 		if i == 0 {
 			p.blank()
