@@ -125,7 +125,7 @@ func ExampleScenario_Start() {
 	})
 
 	app := skein.New(skein.Config{Seed: 7})
-	stage, err := scenario.Start(app, skein.Options{Set: []string{"speed=30"}})
+	stage, err := scenario.Start(app, skein.Options{Entities: new(1), Set: []string{"speed=30"}})
 	must(err)
 	must(stage.Run(context.Background(), skein.Loop{Steps: 120}))
 	fmt.Println(stage.Metrics())

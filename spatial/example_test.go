@@ -32,10 +32,10 @@ func Example() {
 func ExampleGrid_Within() {
 	grid := spatial.NewGrid(spatial.Config{Period: vec.Vec3{X: 100, Y: 100}})
 	points := vec.Vec3s{X: []float32{1, 50}, Y: []float32{5, 5}}
-	if err := grid.Build(nil, points); err != nil {
+	if err := grid.Build(nil, points); err != nil { // with a worker for nil, in parallel
 		panic(err)
 	}
-	hits := grid.Within(nil, vec.Vec3{X: 99, Y: 5}, 10)
+	hits := grid.Within(nil, vec.Vec3{X: 99, Y: 5}, 10) // appends to its first argument
 	fmt.Printf("%+v\n", hits)
 	// Output: [{Index:0 Offset:{X:2 Y:0 Z:0} Distance2:4}]
 }

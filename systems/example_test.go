@@ -44,6 +44,30 @@ func Example() {
 	// Output: 1 left after a second
 }
 
+// Each rabbit has young about once a second.
+func ExampleSchedule_Each_births() {
+	world := soa.NewWorld()
+	schedule := systems.NewSchedule(world, systems.Config{})
+	rabbit := soa.Tag(world, "rabbit")
+	world.SpawnBatch(1000, rabbit.Zero())
+
+	const breeding = 0 // a stream of random numbers; give each purpose its own
+	rabbits := new(soa.Query).With(rabbit)
+	commands := rabbits.Access().Commands()
+	schedule.Each("breed", rabbits, func(ctx systems.Context, c soa.Chunk) {
+		for _, e := range c.Entities() {
+			random := ctx.Rand(e, breeding)
+			if random.Float32() < ctx.Dt() {
+				commands.For(c).Spawn(rabbit.Zero())
+			}
+		}
+	})
+
+	advance(schedule, 60)
+	fmt.Printf("%.0f times as many\n", float64(rabbits.Count())/1000)
+	// Output: 3 times as many
+}
+
 // A missile reads the position of another entity, its target.
 func ExampleSchedule_Each() {
 	world := soa.NewWorld()

@@ -17,7 +17,7 @@ func lead(a, b float32) float32 {
 	return d
 }
 
-// nudgeByLoop adds a system that pulls each phase towards those within a distance of 1.
+// nudgeByLoop adds a system that pulls each phase towards those that are nearer than 1.
 func (flies swarm) nudgeByLoop(schedule *systems.Schedule, set *settings) {
 	var q soa.Query
 	index := nearby.New(&q, flies.position, nearby.Config{})

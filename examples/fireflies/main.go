@@ -33,7 +33,7 @@ func setUp(stage *skein.Stage, set *settings) error {
 		rate:     soa.Whole[float32](world, "rate"),
 	}
 	side := vec.Sqrt(float32(stage.Entities()) / 8) // 8 for each unit of area
-	random := vec.NewRand(schedule.Seed(), 0, 0, 0)
+	random := vec.NewRand(schedule.Seed(), 0, 0, 0) // for set-up; systems use ctx.Rand
 	for range stage.Entities() {
 		world.Spawn(
 			flies.position.With(vec.Vec3{X: random.Range(0, side), Y: random.Range(0, side)}),
