@@ -96,7 +96,8 @@ outside: bin/.python
 	SKEIN_PYTHON=$(CURDIR)/bin/.python/bin/python go test -count=1 -run Pyarrow -v ./cmd/skein
 
 bin/.python:
-	micromamba create -q -y -p $(CURDIR)/$@ -c conda-forge pyarrow ase
+	micromamba create -q -y -p $(CURDIR)/$@ -c conda-forge pyarrow ase || \
+		{ python3 -m venv --clear $@ && $@/bin/pip install -q pyarrow ase; }
 
 lua:
 	SKEIN_LUA=lua5.1 go test -count=1 -run Lua51 ./systems/script

@@ -23,8 +23,12 @@ func TestBenchmarksGiveRightResults(t *testing.T) {
 	if testing.Short() || debug.Race {
 		t.Skip("they are too large to instrument or emulate")
 	}
-	const flocks = "flock/100k flock/unsorted flock/mixed"
-	out, err := run(t, "jobs soa rule spatial frame profiler render gameplay "+flocks+" --rounds 1 --json")
+	suites, results := "jobs frame/events spatial/within", 6
+	if simtest.Thorough() {
+		suites = "jobs soa rule spatial frame profiler render gameplay flock/100k flock/unsorted flock/mixed"
+		results = 50
+	}
+	out, err := run(t, suites+" --rounds 1 --json")
 	simtest.Must(t, err)
 	var report struct {
 		Results []struct {
@@ -37,7 +41,7 @@ func TestBenchmarksGiveRightResults(t *testing.T) {
 		}
 	}
 	simtest.Must(t, json.Unmarshal([]byte(out), &report))
-	simtest.Equal(t, "results", len(report.Results), 50)
+	simtest.Equal(t, "results", len(report.Results), results)
 	for _, r := range report.Results {
 		if r.Cost <= 0 || r.Rounds == 1 && r.Cost != r.Ours/r.Baseline {
 			t.Errorf("%+v", r)

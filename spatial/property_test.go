@@ -24,7 +24,7 @@ func TestDrawnWorldsAgreeWithBruteForce(t *testing.T) {
 // Past 32,768 points the build sorts in other ways, and the tree has a level more.
 func TestLargeWorldsAgreeWithBruteForce(t *testing.T) {
 	for seed := range oracle.Shapes {
-		if !testing.Short() || seed%11 == 0 {
+		if simtest.Thorough() || seed%11 == 0 {
 			examine(t, oracle.Draw(seed, 34_000+seed*500), seed)
 		}
 	}

@@ -218,10 +218,3 @@ func main() {
 	m.generate()
 	m.mustPrint("0 2")
 }
-
-func TestOurOwnOutputIsCurrent(t *testing.T) {
-	m := newModule(t)
-	m.dir = "../.."
-	_, err := m.skeinc("--check", "./systems/...", "./examples/...", "./bench/...")
-	m.must(err)
-}

@@ -3,6 +3,7 @@ package simtest
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -55,6 +56,10 @@ func Size[T any](full, short T) T {
 	}
 	return full
 }
+
+// Thorough reports whether SKEIN_THOROUGH is set, as it is in CI. The longest tests then run all their cases, where
+// a plain "go test" runs a sample.
+func Thorough() bool { return os.Getenv("SKEIN_THOROUGH") != "" && !testing.Short() }
 
 // Allocations returns how many allocations the second call of a function makes in all; the first warms up.
 //
