@@ -10,7 +10,6 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/display/colorby"
 	"github.com/skein/skein/internal/display/live"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
@@ -60,11 +59,11 @@ type App struct {
 	quit      atomic.Bool    // set by any goroutine, and cleared by the frame that returns ErrQuit
 
 	// See window.go.
-	drawer    drawer                     // nil until something is drawn
-	hasWindow bool                       // whether that is in a window
-	resize    func(factor float64) error // multiplies the number of entities, for the viewer's keys
-	heldView  *gfx.View                  // of screenshots; nil unless HoldView is on
-	coloring  *colorby.Coloring          // nil unless pictures are coloured by a field
+	drawer    drawer                            // nil until something is drawn
+	hasWindow bool                              // whether that is in a window
+	resize    func(factor float64) error        // multiplies the number of entities, for the viewer's keys
+	heldView  *gfx.View                         // of screenshots; nil unless HoldView is on
+	recolor   func(*jobs.Worker, *gfx.DrawList) // nil unless pictures are coloured by a field
 
 	// See live.go.
 	live  *live.Monitor // nil unless the live page is served

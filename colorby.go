@@ -15,13 +15,13 @@ import "github.com/skein/skein/internal/display/colorby"
 // A field or a range that will not do is an [*InputError], and leaves the colours as they were.
 func (a *App) ColorBy(field string, lo, hi float64) error {
 	if field == "" {
-		a.coloring = nil
+		a.recolor = nil
 		return nil
 	}
 	coloring, err := colorby.New(a.world, a.Assets(), field, lo, hi)
 	if err != nil {
 		return &InputError{Err: err}
 	}
-	a.coloring = coloring
+	a.recolor = coloring.Apply
 	return nil
 }

@@ -71,13 +71,13 @@ func (d *screenDrawer) picture() *image.NRGBA {
 
 // fillDrawList runs the frame phase into the screen's list, for a picture with scale pixels to a unit.
 func (d *screenDrawer) fillDrawList(w *jobs.Worker, size image.Point, scale, seconds, alpha float32) error {
-	coloring := d.app.coloring
-	d.screen.List.Identify = coloring != nil
+	recolor := d.app.recolor
+	d.screen.List.Identify = recolor != nil
 	d.screen.Aim(size, scale)
 	err := d.app.schedule.Frame(w, seconds, alpha)
 	d.screen.Gather() // even after a failure, as it undoes Aim
-	if err == nil && coloring != nil {
-		coloring.Apply(w, &d.screen.List)
+	if err == nil && recolor != nil {
+		recolor(w, &d.screen.List)
 	}
 	return err
 }

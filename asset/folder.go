@@ -27,16 +27,22 @@ type folder struct {
 
 	// used is the set of the files that reading has been tried on. It holds only their last names, in lower case, as
 	// links and file systems give one file many paths.
-	used sync.Map
+	used   map[string]bool
+	usedMu sync.Mutex
 }
 
 func usedKey(path string) string { return strings.ToLower(filepath.Base(path)) }
 
-func (f *folder) noteUse(path string) { f.used.Store(usedKey(path), true) }
+func (f *folder) noteUse(path string) {
+	f.usedMu.Lock()
+	defer f.usedMu.Unlock()
+	f.used[usedKey(path)] = true
+}
 
 func (f *folder) mayHaveUsed(path string) bool {
-	_, used := f.used.Load(usedKey(path))
-	return used
+	f.usedMu.Lock()
+	defer f.usedMu.Unlock()
+	return f.used[usedKey(path)]
 }
 
 // A stamp tells whether a file has changed. That of a missing file is zero.
@@ -69,6 +75,7 @@ func (s *Store) Open(name string) error {
 	if s.folder != nil {
 		return fmt.Errorf("cannot open the assets in %s, as those in %s are open", name, s.folder.name)
 	}
+	f.used = map[string]bool{}
 	s.folder = f
 	return nil
 }

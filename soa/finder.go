@@ -41,13 +41,23 @@ func (c Component[T, V]) WriteFinder() WriteFinder[T] { return newWriteFinder[T]
 func (l Lookup[T]) WriteFinder() WriteFinder[T] { return newWriteFinder[T](l.c, l.access, l.write) }
 
 func newWriteFinder[T any](c *component, a *Access, declared bool) WriteFinder[T] {
+	c.checkWriteAll(a, declared)
+	finder := newFinder[T](c)
+	c.markAllWritten()
+	return WriteFinder[T]{finder: finder}
+}
+
+// checkWriteAll panics unless a may write any entity's value through a pointer.
+func (c *component) checkWriteAll(a *Access, declared bool) {
 	c.check(a)
 	c.mustBeWritable(declared)
 	c.mustTakePointers()
 	if a != nil && a.Parallel() || c.world.enclosingVisit(a) != nil {
 		c.failShared()
 	}
-	finder := newFinder[T](c)
+}
+
+func (c *component) markAllWritten() {
 	if len(c.watchers) > 0 {
 		for _, t := range c.world.sortedTables {
 			for row := 0; t.mask.has(c.id) && row < t.len(); row += chunkRows {
@@ -58,5 +68,4 @@ func newWriteFinder[T any](c *component, a *Access, declared bool) WriteFinder[T
 	if debug.Enabled {
 		c.world.writes.Add(1)
 	}
-	return WriteFinder[T]{finder: finder}
 }
