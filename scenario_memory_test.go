@@ -43,7 +43,7 @@ func TestBuiltInScenariosDeclareTheHeapThatTheyUse(t *testing.T) {
 	}
 	// The difference between two counts leaves out what does not grow with them. One is twice the other, so that
 	// rounding capacities up to powers of two wastes the same share of both.
-	const entities = 50_000
+	entities := simtest.Effort(50_000, 12_500)
 	for _, s := range scenario.All() {
 		used := (mostHeap(t, s, 2*entities) - mostHeap(t, s, entities)) / entities
 		declared := s.BytesPerEntity()

@@ -82,10 +82,7 @@ func TestIdlePoolParksEveryWorker(t *testing.T) {
 // Each round can end only if its second item reaches the other worker, so a lost
 // wake-up would hang it.
 func TestRoundsAroundTheMomentOfParkingAllFinish(t *testing.T) {
-	rounds := 10_000
-	if simtest.Thorough() {
-		rounds = 100_000
-	}
+	rounds := simtest.Effort(100_000, 10_000)
 	pool := newPool(t, 2)
 	ran := 0
 	for round := range rounds {

@@ -93,7 +93,8 @@ func contents(t *testing.T, folder string, printed []byte) map[string]string {
 }
 
 func TestKilledRunResumesToTheSameFiles(t *testing.T) {
-	const kills, frames = 20, 20
+	const frames = 20
+	kills := simtest.Effort(20, 4)
 	r := rand.New(rand.NewPCG(20, 1))
 	for _, streams := range []string{
 		"--trajectory t.parquet --series s.csv",

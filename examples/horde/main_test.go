@@ -64,7 +64,7 @@ func TestSkirmishHasTheSameBitsEverywhere(t *testing.T) {
 func TestVerify(t *testing.T) {
 	var output strings.Builder
 	program := cli.Program{Scenarios: []*skein.Scenario{scenario}}
-	line := fmt.Sprintf("verify horde --entities 2100 --steps %d --set range=90", simtest.Size(32, 4))
+	line := fmt.Sprintf("verify horde --entities 2100 --steps %d --set range=90", simtest.Effort(32, 4))
 	if status := program.Run(t.Context(), strings.Fields(line), &output, &output); status != 0 {
 		t.Errorf("status %d\n%s", status, &output)
 	}

@@ -62,7 +62,7 @@ func TestDrawnWorldsAgreeWithBruteForce(t *testing.T) {
 	for seed := 1000; seed < 1000+simtest.Size(oracle.Shapes, 6); seed++ {
 		r := vec.NewRand(uint64(seed), 0, 0, 0)
 		n := oracle.Pick(&r, r.IntN(40), 40+r.IntN(300), simtest.Size(1100, 300)+r.IntN(200))
-		if seed%9 == 0 && !testing.Short() {
+		if seed%simtest.Effort(9, 18) == 0 && !testing.Short() {
 			n = 34_000
 		}
 		world := oracle.Draw(seed, n)

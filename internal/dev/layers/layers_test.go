@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/skein/skein/internal/dev/simtest"
 )
 
 const (
@@ -123,7 +125,8 @@ func TestImportsPointDown(t *testing.T) {
 	}
 	layers := readArchitecture(t)
 	var packages []string
-	for _, target := range []string{"linux/amd64", "linux/arm64", "darwin/arm64", "windows/amd64", "js/wasm"} {
+	targets := []string{"linux/amd64", "linux/arm64", "darwin/arm64", "windows/amd64", "js/wasm"}
+	for _, target := range simtest.Effort(targets, targets[:1]) {
 		goos, goarch, _ := strings.Cut(target, "/")
 		env := []string{"GOOS=" + goos, "GOARCH=" + goarch}
 		for _, tags := range []string{"", "purego,skeindebug,gl,editor,audio"} {

@@ -61,6 +61,14 @@ func Size[T any](full, short T) T {
 // a plain "go test" runs a sample.
 func Thorough() bool { return os.Getenv("SKEIN_THOROUGH") != "" && !testing.Short() }
 
+// Effort returns thorough if the run is [Thorough], and otherwise usual.
+func Effort[T any](thorough, usual T) T {
+	if Thorough() {
+		return thorough
+	}
+	return usual
+}
+
 // Allocations returns how many allocations the second call of a function makes in all; the first warms up.
 //
 // The count is of the whole process, where the runtime's own goroutines allocate now and then, as for a timer. So

@@ -21,7 +21,8 @@ var everyReading = []string{
 
 func TestWatchingPausingAndSteppingLeaveTheHash(t *testing.T) {
 	const steps = 60
-	for _, s := range []*skein.Scenario{scenario.Flock(), scenario.Churn(), scenario.Transforms(), herd()} {
+	all := []*skein.Scenario{scenario.Churn(), scenario.Flock(), scenario.Transforms(), herd()}
+	for _, s := range simtest.Effort(all, all[:1]) {
 		plain := start(t, s, 3000)
 		simtest.Must(t, plain.Run(t.Context(), skein.Loop{Steps: steps}))
 

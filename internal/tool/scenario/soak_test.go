@@ -12,7 +12,7 @@ import (
 
 func TestChurnKeepsMemoryAndGoroutinesFlat(t *testing.T) {
 	if testing.Short() || debug.Race {
-		t.Skip("100,000 steps")
+		t.Skip("it runs many thousands of steps")
 	}
 	stage := start(t, scenario.Churn(), 2, 500)
 	after := func(steps int) (bytes uint64, goroutines int) {
@@ -23,7 +23,8 @@ func TestChurnKeepsMemoryAndGoroutinesFlat(t *testing.T) {
 		return memory.HeapAlloc, runtime.NumGoroutine()
 	}
 	warm, workers := after(5000)
-	if bytes, goroutines := after(100_000); bytes > warm+64<<10 || goroutines > workers {
+	bytes, goroutines := after(simtest.Effort(100_000, 20_000))
+	if bytes > warm+64<<10 || goroutines > workers {
 		t.Errorf("%d bytes and %d goroutines became %d and %d", warm, workers, bytes, goroutines)
 	}
 }
