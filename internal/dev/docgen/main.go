@@ -28,7 +28,7 @@ import (
 
 func main() {
 	dir := flag.String("in", ".", "the folder in which to save files and run commands")
-	check := flag.Bool("check", false, "change no page, and fail unless the commands give the state hashes that it shows")
+	check := flag.Bool("check", false, "change no page, and fail if the state hashes in one differ")
 	flag.Parse()
 	for _, page := range flag.Args() {
 		if err := refresh(page, *dir, *check); err != nil {
