@@ -34,7 +34,7 @@ func (c *component) check(a *Access) {
 	}
 }
 
-// failForeign is a function of its own so that check can be inlined.
+// failForeign is a function of its own so that check, which every handle calls, stays short.
 //
 //go:noinline
 func (c *component) failForeign(a *Access) {

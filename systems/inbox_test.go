@@ -171,6 +171,16 @@ func TestHandlesOfAFixedSystemAreRefusedToAFrameSystem(t *testing.T) {
 	}
 }
 
+func TestAPublisherIsRefusedBetweenSteps(t *testing.T) {
+	sim := simtest.New(t, 2)
+	access := sim.World().NewAccess()
+	out := systems.NewEvent[int](sim.Schedule, "number").Publisher(access)
+	sim.Run("owner", access, func(systems.Context) error { return nil })
+	sim.Advance(1)
+	simtest.Panics(t, "use Event.Publish there", func() { out.Publish(1) })
+	simtest.Panics(t, "use Event.Publish there", func() { out.At(0) })
+}
+
 func TestJobsThatShareAnOutboxAreCaughtOnOneWorker(t *testing.T) {
 	if goroutine.ID() == 0 {
 		t.Skip("this build cannot tell one job from another")

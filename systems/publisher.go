@@ -50,19 +50,19 @@ func (e *Event[T]) Publisher(access *soa.Access) *Publisher[T] {
 
 // Publish queues an event. It is for serial code; parallel jobs use [Publisher.For].
 func (p *Publisher[T]) Publish(event T) {
-	p.check()
+	if p.queue == nil {
+		p.failOutside()
+	}
 	if p.access.Parallel() {
 		panic("systems: parallel jobs would race to publish; give each an outbox with Publisher.For or Publisher.At")
 	}
 	*p.queue = append(*p.queue, event)
 }
 
-// check panics unless the publisher's own system or listener is running.
-func (p *Publisher[T]) check() {
-	p.queues.Get()
-	if p.queue == nil {
-		panic("systems: a Publisher was used outside the system or listener of its access; use Event.Publish there")
-	}
+// failOutside panics, since the publisher's own system or listener is not running.
+func (p *Publisher[T]) failOutside() {
+	p.queues.Get() // If another system is running, this says so.
+	panic("systems: a Publisher was used outside the system or listener of its access; use Event.Publish there")
 }
 
 // For returns the outbox for the job that is visiting c. Outboxes join the queue, in
@@ -72,7 +72,9 @@ func (p *Publisher[T]) For(c soa.Chunk) *Outbox[T] { return p.At(c.Index()) }
 // At returns the outbox with the given key, as [soa.Commands.At] does a buffer.
 // It panics if two jobs of a loop share one.
 func (p *Publisher[T]) At(key int) *Outbox[T] {
-	p.check()
+	if p.queue == nil {
+		p.failOutside()
+	}
 	o := p.outboxes.At(key)
 	if !o.claim.Take() {
 		panic(fmt.Sprintf("systems: two parallel jobs publish under the key %d; "+
