@@ -67,6 +67,18 @@ func TestGoInTheManualComesFromCompiledFiles(t *testing.T) {
 	}
 }
 
+// anchors returns what GitHub calls a page's headings in a link: lower case, with no punctuation and with hyphens
+// for spaces.
+func anchors(text string) []string {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	var names []string
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(text, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(words, " ", "-"))
+	}
+	return names
+}
+
 func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 	pages := manual(t)
 	for path, text := range pages {
@@ -80,8 +92,8 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(path), link[1])
 			}
-			heading := regexp.MustCompile(`(?im)^#+ ` + strings.ReplaceAll(link[2], "-", `\.?[ -]`) + `\??$`)
-			if _, err := os.Stat(target); err != nil || link[2] != "" && !heading.MatchString(pages[target]) {
+			_, err := os.Stat(target)
+			if err != nil || link[2] != "" && !slices.Contains(anchors(pages[target]), link[2]) {
 				t.Errorf("%s: the link %s leads nowhere", path, link[0])
 			}
 		}
