@@ -20,7 +20,11 @@ import (
 const MaxSize = 64 << 10
 
 // Codec encodes values of type T.
-type Codec[T any] struct {
+type Codec[T any] struct{ layout layout }
+
+// A layout does the work of a Codec on raw memory. It is not generic, as Go compiles a generic type's methods again
+// in each package that can reach it.
+type layout struct {
 	scalars []scalar // in the order of their encoding
 	size    int      // the sum of their sizes
 	shape   string   // see Shape
@@ -37,28 +41,32 @@ type assetHandle interface{ SetUUID(id [16]byte) }
 
 // New returns T's codec, or says why T is not flat.
 func New[T any]() (*Codec[T], error) {
-	t := reflect.TypeFor[T]()
-	if t.Size() > MaxSize {
-		return nil, fmt.Errorf("%v takes %d bytes, over the limit of %d", t, t.Size(), MaxSize)
-	}
-	c := new(Codec[T])
-	shape, err := c.add(schema.Of(t), t.String())
+	l, err := layoutOf(reflect.TypeFor[T]())
 	if err != nil {
 		return nil, err
 	}
-	c.shape = shape
-	return c, nil
+	return &Codec[T]{layout: l}, nil
+}
+
+func layoutOf(t reflect.Type) (layout, error) {
+	if t.Size() > MaxSize {
+		return layout{}, fmt.Errorf("%v takes %d bytes, over the limit of %d", t, t.Size(), MaxSize)
+	}
+	var l layout
+	shape, err := l.add(schema.Of(t), t.String())
+	l.shape = shape
+	return l, err
 }
 
 // add lists the scalars within f, and returns f's shape. The root's name is for messages.
-func (c *Codec[T]) add(f schema.Field, root string) (shape string, err error) {
+func (l *layout) add(f schema.Field, root string) (shape string, err error) {
 	if reflect.PointerTo(f.Type).Implements(reflect.TypeFor[assetHandle]()) {
 		return "", fmt.Errorf("%s refers to an asset by a number that differs between runs; use its asset.UUID",
 			f.PathFrom(root))
 	}
 	var shapes []string
 	for child := range f.Children() {
-		shape, err := c.add(child, root)
+		shape, err := l.add(child, root)
 		if err != nil {
 			return "", err
 		}
@@ -74,8 +82,8 @@ func (c *Codec[T]) add(f schema.Field, root string) (shape string, err error) {
 		return fmt.Sprintf("[%d]%s", len(shapes), shapes[0]), nil
 	case schema.Bool, schema.Int, schema.Uint, schema.Float:
 		size := int(f.Type.Size())
-		c.scalars = append(c.scalars, scalar{kind: f.Type.Kind(), offset: int(f.Offset), size: size})
-		c.size += size
+		l.scalars = append(l.scalars, scalar{kind: f.Type.Kind(), offset: int(f.Offset), size: size})
+		l.size += size
 		return f.Type.Kind().String(), nil
 	default:
 		return "", fmt.Errorf("%s has type %v, which is not flat; "+
@@ -84,19 +92,21 @@ func (c *Codec[T]) add(f schema.Field, root string) (shape string, err error) {
 }
 
 // Size returns the bytes that one value takes.
-func (c *Codec[T]) Size() int { return c.size }
+func (c *Codec[T]) Size() int { return c.layout.size }
 
 // Shape describes the encoding, so that a reader can tell when a type has changed. An example is
 // "{bool [2]{float32 float32}}". Snapshots and replays store it, so its form is fixed.
-func (c *Codec[T]) Shape() string { return c.shape }
+func (c *Codec[T]) Shape() string { return c.layout.shape }
 
 // memoryOf returns the bytes of *v, padding included.
 func memoryOf[T any](v *T) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v)) }
 
 // Append appends the encoding of v to b.
-func (c *Codec[T]) Append(b []byte, v *T) []byte {
-	for _, s := range c.scalars {
-		field := memoryOf(v)[s.offset:][:s.size]
+func (c *Codec[T]) Append(b []byte, v *T) []byte { return c.layout.encode(b, memoryOf(v)) }
+
+func (l *layout) encode(b, memory []byte) []byte {
+	for _, s := range l.scalars {
+		field := memory[s.offset:][:s.size]
 		switch s.kind {
 		case reflect.Float32:
 			b = schema.AppendFloat32(b, math.Float32frombits(binary.LittleEndian.Uint32(field)))
@@ -111,13 +121,17 @@ func (c *Codec[T]) Append(b []byte, v *T) []byte {
 
 // Decode returns the value that b, which must have [Codec.Size] bytes, encodes.
 func (c *Codec[T]) Decode(b []byte) (v T) {
-	for _, s := range c.scalars {
-		field := memoryOf(&v)[s.offset:][:s.size]
+	c.layout.decode(memoryOf(&v), b)
+	return v
+}
+
+func (l *layout) decode(memory, b []byte) {
+	for _, s := range l.scalars {
+		field := memory[s.offset:][:s.size]
 		n := copy(field, b)
 		b = b[n:]
 		if s.kind == reflect.Bool {
 			field[0] = min(field[0], 1) // a damaged file must not make a bool that is neither true nor false
 		}
 	}
-	return v
 }
