@@ -65,7 +65,7 @@ func (s *Schedule) takeRequests() []toggle {
 
 // applyToggles carries out those that are logged for the step that is about to run.
 func (s *Schedule) applyToggles() {
-	for _, order := range s.toggleLog.current {
+	for _, order := range s.toggleLog.Current() {
 		for _, sys := range s.systems {
 			if xxh3.HashString(sys.name) == order.Value.System {
 				sys.disabled.Store(!order.Value.Enabled)

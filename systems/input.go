@@ -102,16 +102,17 @@ func (s *Schedule) Sample() {
 // logFrameInput makes what the frames have gathered since the last step the input of the next: the keys and mouse,
 // and requests to turn systems on or off.
 func (s *Schedule) logFrameInput() {
-	if toggles := s.takeRequests(); !s.inputReplaced {
-		s.toggleLog.replace(s.step, toggles...)
-	}
-	switch {
-	case s.inputReplaced:
-		// The log has the step's input already, and the device is ignored.
-	case s.unconsumed != (inputDelta{}):
-		s.deviceLog.replace(s.step, s.unconsumed)
-	default:
-		s.deviceLog.erase(s.step) // whatever happened at this step before a rollback is void
+	toggles := s.takeRequests()
+	if !s.inputReplaced { // or else the logs have the step's input already, and the device is ignored
+		// Whatever happened at this step before a rollback is void.
+		s.toggleLog.erase(s.step)
+		s.deviceLog.erase(s.step)
+		for _, request := range toggles {
+			s.toggleLog.add(s.step, request)
+		}
+		if s.unconsumed != (inputDelta{}) {
+			s.deviceLog.add(s.step, s.unconsumed)
+		}
 	}
 	s.unconsumed = inputDelta{}
 	s.inputReplaced = false
@@ -123,7 +124,7 @@ func (s *Schedule) loadStepInput() {
 		in.beginStep(s.step)
 	}
 	var delta inputDelta
-	if logged := s.deviceLog.current; len(logged) > 0 {
+	if logged := s.deviceLog.Current(); len(logged) > 0 {
 		delta = logged[len(logged)-1].Value
 	}
 	s.stepInput.apply(&delta)

@@ -55,6 +55,16 @@ type inputType interface {
 	submitRaw(step uint64, order RawOrder) error
 }
 
+// An inputLog is the Orders in which a schedule logs input of its own. A field of type Orders would have every
+// package that uses a Schedule compile their methods again.
+type inputLog[T any] interface {
+	inputType
+	Current() []Order[T]
+
+	// add logs a value for player 0, however late.
+	add(step uint64, value T)
+}
+
 // NewOrders adds a type of input. T must be flat, as for [NewEvent].
 func NewOrders[T any](s *Schedule, name string) *Orders[T] {
 	s.mustBeIdle("adding the input " + name)
@@ -90,12 +100,16 @@ func (o *Orders[T]) Submit(step uint64, player int, value T) error {
 		return fmt.Errorf("input %q for step %d comes %d steps late; at most %d can be rolled back",
 			o.name, step, o.stepsBegun-step, InputWindow)
 	}
-	// It goes after those that the player has already submitted for the step.
-	at := sort.Search(len(o.log), func(i int) bool {
-		return cmp.Or(cmp.Compare(o.log[i].Step, step), cmp.Compare(o.log[i].Player, player)) > 0
-	})
-	o.log = slices.Insert(o.log, at, Order[T]{Step: step, Player: player, Value: value})
+	o.insert(Order[T]{Step: step, Player: player, Value: value})
 	return nil
+}
+
+// insert puts an order after those that its player has already submitted for its step. The caller holds the lock.
+func (o *Orders[T]) insert(order Order[T]) {
+	at := sort.Search(len(o.log), func(i int) bool {
+		return cmp.Or(cmp.Compare(o.log[i].Step, order.Step), cmp.Compare(o.log[i].Player, order.Player)) > 0
+	})
+	o.log = slices.Insert(o.log, at, order)
 }
 
 // Current returns the orders for the step under way, by player and then as each
@@ -134,15 +148,11 @@ func (o *Orders[T]) beginStep(step uint64) {
 	}
 }
 
-// replace makes values the only orders for a step.
-func (o *Orders[T]) replace(step uint64, values ...T) {
+// add implements inputLog.
+func (o *Orders[T]) add(step uint64, value T) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	at := o.firstFrom(step)
-	o.log = slices.Delete(o.log, at, o.firstFrom(step+1))
-	for i, value := range values {
-		o.log = slices.Insert(o.log, at+i, Order[T]{Step: step, Value: value})
-	}
+	o.insert(Order[T]{Step: step, Value: value})
 }
 
 // describe implements inputType.
@@ -158,7 +168,11 @@ func (o *Orders[T]) reset() {
 }
 
 // erase implements inputType.
-func (o *Orders[T]) erase(step uint64) { o.replace(step) }
+func (o *Orders[T]) erase(step uint64) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.log = slices.Delete(o.log, o.firstFrom(step), o.firstFrom(step+1))
+}
 
 // appendCurrent implements inputType.
 func (o *Orders[T]) appendCurrent(list []RawOrder) []RawOrder {

@@ -49,19 +49,19 @@ type Schedule struct {
 	epoch        uint64  // counts the phases and the flushes, between which a queue of events only grows
 
 	// See enable.go. SetEnabled reads the flags from any goroutine.
-	presenting atomic.Bool     // the Frame phase is under way
-	simulating atomic.Bool     // another is
-	toggleLog  *Orders[toggle] // what frames have asked of each step
-	toggles    []toggle        // is reused by takeRequests
+	presenting atomic.Bool      // the Frame phase is under way
+	simulating atomic.Bool      // another is
+	toggleLog  inputLog[toggle] // what frames have asked of each step
+	toggles    []toggle         // is reused by takeRequests
 
 	// The keys and mouse; see input.go.
-	device        Device              // what has happened since the last Sample
-	unconsumed    inputDelta          // what has been sampled, but not yet given to a step
-	deviceLog     *Orders[inputDelta] // what each step was given, for rollbacks and replays
-	stepInput     Input               // what fixed systems see
-	frameInput    Input               // what frame and edit systems see
-	inputReplaced bool                // ReplaceInput has set the input of the next step
-	readsInput    atomic.Bool         // a system has called Context.Input, as parallel jobs may at once
+	device        Device               // what has happened since the last Sample
+	unconsumed    inputDelta           // what has been sampled, but not yet given to a step
+	deviceLog     inputLog[inputDelta] // what each step was given, for rollbacks and replays
+	stepInput     Input                // what fixed systems see
+	frameInput    Input                // what frame and edit systems see
+	inputReplaced bool                 // ReplaceInput has set the input of the next step
+	readsInput    atomic.Bool          // a system has called Context.Input, as parallel jobs may at once
 
 	trace      func(Digest)   // see Trace; nil if it is off
 	stepZone   *profiler.Zone // times each step
