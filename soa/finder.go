@@ -12,21 +12,30 @@ type Finder[T any] struct {
 
 // Finder returns a finder for the component, which must be [Whole].
 func (c Component[T, V]) Finder() Finder[T] {
-	c.c.checkReadAll(nil)
+	c.c.checkFinder(nil)
 	return newFinder[T](c.c)
 }
 
 // Finder is like [Component.Finder].
 func (l Lookup[T]) Finder() Finder[T] {
-	l.c.checkReadAll(l.access)
+	l.c.checkFinder(l.access)
 	return newFinder[T](l.c)
 }
 
 func newFinder[T any](c *component) Finder[T] {
+	return Finder[T]{slots: c.world.slots, columns: c.firstColumns}
+}
+
+// checkFinder panics unless a may have a Finder.
+func (c *component) checkFinder(a *Access) {
+	c.checkReadAll(a)
+	c.mustBeFindable()
+}
+
+func (c *component) mustBeFindable() {
 	if c.storage != InWhole {
 		c.fail("has no Finder, since it is not Whole; use Get")
 	}
-	return Finder[T]{slots: c.world.slots, columns: c.firstColumns}
 }
 
 // WriteFinder is a [Finder] that changes values in place, at about half the cost of [Component.Pointer]. Take one
@@ -41,10 +50,15 @@ func (c Component[T, V]) WriteFinder() WriteFinder[T] { return newWriteFinder[T]
 func (l Lookup[T]) WriteFinder() WriteFinder[T] { return newWriteFinder[T](l.c, l.access, l.write) }
 
 func newWriteFinder[T any](c *component, a *Access, declared bool) WriteFinder[T] {
+	c.lendForWriting(a, declared)
+	return WriteFinder[T]{finder: newFinder[T](c)}
+}
+
+// lendForWriting panics unless a may have a WriteFinder, and counts every value as changed.
+func (c *component) lendForWriting(a *Access, declared bool) {
 	c.checkWriteAll(a, declared)
-	finder := newFinder[T](c)
+	c.mustBeFindable()
 	c.markAllWritten()
-	return WriteFinder[T]{finder: finder}
 }
 
 // checkWriteAll panics unless a may write any entity's value through a pointer.
