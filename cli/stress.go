@@ -158,12 +158,18 @@ func (r *stressResult) omissions() string {
 		"If the scenario gets dearer later on, raise --warmup.", r.Warmup)
 }
 
+// verdict is the finding, after a warning if other programs may have spoilt it.
 func (r *stressResult) verdict() string {
+	if !r.TooBusy {
+		return r.finding()
+	}
+	return fmt.Sprintf("The machine was too busy for a verdict: the workers had no processor for up to %.0f%% of "+
+		"a trial, so it may do better when idle. %s", 100*r.busiest().LostShare, r.finding())
+}
+
+func (r *stressResult) finding() string {
 	t := r.answer()
 	switch {
-	case r.TooBusy:
-		return fmt.Sprintf("The machine was too busy for a verdict: the workers had no processor for up to %.0f%% of "+
-			"a trial. Under that load %d entities held %v ms.", 100*r.busiest().LostShare, r.MaxEntities, r.BudgetMS)
 	case len(r.Trials) == 0:
 		return "Interrupted before any trial had ended."
 	case r.MaxEntities == 0:

@@ -37,8 +37,7 @@ func (c Contention) LostShare() float64 { return float64(c.Lost) / float64(max(1
 
 // TooBusy reports whether so much went to other programs that the timings deserve no verdict.
 func (c Contention) TooBusy() bool {
-	const enough = 50 * time.Millisecond // less is a matter of luck
-	return c.Measured >= enough && float64(c.Lost-c.Blocked) > cputime.BusyShare*float64(c.Measured)
+	return c.Measured >= cputime.ShortestSample && float64(c.Lost-c.Blocked) > cputime.BusyShare*float64(c.Measured)
 }
 
 // Since returns the contention between an earlier reading of the same profiler and this one.

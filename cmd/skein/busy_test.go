@@ -46,6 +46,7 @@ func TestBusyMachineIsNoticed(t *testing.T) {
 	for args, status := range map[string]int{
 		"run flock --entities 20000 --steps 100 --budget 1ms":                       3,
 		"stress flock --min-entities 50000 --max-entities 50000 --budget 2ms":       3,
+		"stress flock --min-entities 1000 --max-entities 1000 --budget 1us":         3,
 		"bench layout --entities 1000":                                              0,
 		"profile compare skein skein --runs 2 -- flock --entities 20000 --steps 50": 0,
 	} {

@@ -21,6 +21,9 @@ func Read() (Usage, bool) { return read() }
 // BusyShare is the share of lost time above which timings say more about the machine than about the program.
 const BusyShare = 0.2
 
+// ShortestSample is the time, summed over all workers, below which the share that they lose is a matter of luck.
+const ShortestSample = 50 * time.Millisecond
+
 // Probe keeps some goroutines busy for a moment, and returns the share of it in which they had no processor.
 func Probe(goroutines int) (lost float64, ok bool) {
 	const moment = 40 * time.Millisecond // several of a scheduler's turns

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skein/skein"
+	"github.com/skein/skein/internal/platform/cputime"
 	"github.com/skein/skein/profiler"
 )
 
@@ -76,10 +77,22 @@ func (s Subject) Try(ctx context.Context, entities, frames int) (Trial, error) {
 		judged += took
 	}
 	t.Heaviest, t.Share = heaviest(&opening, &whole, judged)
-	contention := whole.Contention.Since(opening.Contention)
-	t.LostShare = contention.LostShare()
-	t.TooBusy = contention.TooBusy()
+	t.noteContention(whole.Contention.Since(opening.Contention))
 	return t, nil
+}
+
+// noteContention says whether other programs disturbed the trial. One that misses its budget may stop after two
+// frames, which is too soon for the profiler to tell, so the machine is then probed.
+func (t *Trial) noteContention(c profiler.Contention) {
+	t.LostShare = c.LostShare()
+	t.TooBusy = c.TooBusy()
+	if t.Holds || c.Measured >= cputime.ShortestSample {
+		return
+	}
+	if lost, ok := cputime.Probe(min(t.Workers, runtime.NumCPU())); ok {
+		t.LostShare = lost
+		t.TooBusy = lost > cputime.BusyShare
+	}
 }
 
 func liveBytes() int64 {
