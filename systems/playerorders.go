@@ -149,6 +149,8 @@ func (o *Orders[T]) beginStep(step uint64) {
 }
 
 // add implements inputLog.
+//
+//nolint:unused // the linter misses calls through a generic interface
 func (o *Orders[T]) add(step uint64, value T) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
