@@ -94,7 +94,8 @@ package soa
 //	following    observer.go, relation.go, relationindex.go, changed.go
 //	queries      query.go, iterate.go, chunk.go, querycolumn.go, pointers.go, fusion.go, place.go, gatherer.go
 //	access       access.go, check.go, audit.go, lookup.go, finder.go
-//	row order    sorter.go, sortorder.go, deferredsorter.go, sortplan.go, spawnorder.go
+//	row order    sorter.go, sortorder.go, spawnorder.go, deferredsorter.go, sortplan.go, sortwindow.go,
+//	             sortselect.go, sortmoves.go
 //	state        hash.go, snapshot.go, snapshotrows.go, restore.go, portable.go
 //	files        snapshotwrite.go, snapshotread.go, snapshotread1.go, snapshotblocks.go
 //	reflection   schema.go, field.go, fieldtree.go, fieldvalue.go, fieldbits.go, fieldlist.go, draft.go
